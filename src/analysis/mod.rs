@@ -1,0 +1,1 @@
+//! Conjectures, comparisons and plots. These know tables, and no game.

@@ -1,0 +1,1 @@
+//! Parity bits and check digits.

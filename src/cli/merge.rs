@@ -1,0 +1,11 @@
+//! Not built yet.
+
+use crate::error::{Result, refuse};
+
+/// Not built yet
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<()> {
+    refuse!("merge is not built yet")
+}

@@ -1,0 +1,123 @@
+//! The options that every game takes.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use crate::error::{Error, Result, bad_input, refuse};
+use crate::run::{Kernel, Run};
+use crate::text::{self, number};
+
+const MOST_THREADS: u64 = 4096;
+
+/// Everything that a game's subcommand shares with the others.
+#[derive(Args, Clone, Debug)]
+pub struct GameOptions {
+    #[command(flatten)]
+    pub start: PositionOptions,
+
+    /// List at most K winning moves, or `all`
+    #[arg(long, value_name = "K", default_value = "20", value_parser = move_limit)]
+    pub moves: usize,
+
+    /// How rows go to stdout
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    pub format: Format,
+
+    /// Print the report as one JSON object, instead of rows
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+
+    #[command(flatten)]
+    pub store: StoreOptions,
+
+    #[command(flatten)]
+    pub machine: MachineOptions,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct PositionOptions {
+    /// One position; @FILE reads it from a file, and @- from stdin
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    pub position: Option<String>,
+}
+
+impl PositionOptions {
+    /// The text of `--position`, wherever it came from.
+    pub fn text(&self) -> Result<Option<String>> {
+        self.position.as_deref().map(text::file::argument).transpose()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Csv,
+    Bfile,
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct StoreOptions {
+    /// Where tables live [default: $GAMETAB_DIR, else ./tables]
+    #[arg(long, help_heading = "Storage")]
+    pub dir: Option<PathBuf>,
+
+    /// Read and write no stored table
+    #[arg(long, help_heading = "Storage")]
+    pub no_save: bool,
+}
+
+impl StoreOptions {
+    pub fn folder(&self) -> Option<PathBuf> {
+        let from_environment = std::env::var_os("GAMETAB_DIR").filter(|dir| !dir.is_empty());
+        let folder = self.dir.clone().or(from_environment.map(PathBuf::from));
+        (!self.no_save).then(|| folder.unwrap_or_else(|| "tables".into()))
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+pub struct MachineOptions {
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = number::positive, help_heading = "Machine")]
+    pub threads: Option<u64>,
+
+    /// Memory to stay within, such as 4G [default: most of it]
+    #[arg(long, value_name = "SIZE", value_parser = number::bytes, help_heading = "Machine")]
+    pub memory: Option<u64>,
+
+    /// Force a code path; results never depend on it
+    #[arg(long, default_value = "auto", value_parser = ["auto", "scalar", "avx2", "avx512"])]
+    #[arg(help_heading = "Machine")]
+    pub kernel: String,
+
+    /// Show no progress and no notes
+    #[arg(long, short, help_heading = "Machine")]
+    pub quiet: bool,
+}
+
+impl MachineOptions {
+    /// Starts the threads. Call it once.
+    pub fn start(&self) -> Result<Run> {
+        if self.threads > Some(MOST_THREADS) {
+            refuse!("--threads goes up to {MOST_THREADS}");
+        }
+        let chosen = |kernel: &Kernel| self.kernel == "auto" || self.kernel == kernel.name();
+        let Some(kernel) = Kernel::available().into_iter().rfind(chosen) else {
+            refuse!("the {} kernel cannot run on this processor, or in this build", self.kernel);
+        };
+        (rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize))
+            .build_global()
+            .map_err(|error| Error::Refused(format!("cannot start the threads: {error}")))?;
+        let usual = Run::default();
+        Ok(Run { memory: self.memory.unwrap_or(usual.memory), kernel, quiet: self.quiet, ..usual })
+    }
+}
+
+fn move_limit(typed: &str) -> Result<usize> {
+    match number::whole(typed) {
+        Ok(limit) => Ok(limit.try_into().unwrap_or(usize::MAX)),
+        Err(_) if typed.eq_ignore_ascii_case("all") => Ok(usize::MAX),
+        Err(_) => bad_input!("expected a number, or all"),
+    }
+}

@@ -1,0 +1,120 @@
+//! What a table run prints, and the CSV that it leaves beside the table.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use serde_json::{Map, Value, json};
+
+use super::{Format, GameOptions, Session, print, print_json, with_stdout};
+use crate::disk;
+use crate::error::Result;
+use crate::table::{Key, NULL, Table, export};
+use crate::text::show::{aligned, grouped, joined, printable, shell_word};
+
+const MOST_CSV_ROWS: u64 = 1_000_000;
+/// A table with more rows than this is shown by its two ends.
+const MOST_SHOWN: usize = 40;
+const END_SHOWN: usize = 10;
+
+pub struct TableReport<'a> {
+    pub table: &'a Table,
+    /// The rows asked for.
+    pub spans: Vec<Range<u64>>,
+    /// The CSV's name, with the size in it and no extension.
+    pub csv_name: String,
+    /// The first line of the text.
+    pub title: String,
+    /// Whole lines to show in place of the rows.
+    pub body: Option<String>,
+    /// Whole lines to show after the rows.
+    pub summary: String,
+    /// The game's own JSON keys.
+    pub facts: Map<String, Value>,
+}
+
+impl<'a> TableReport<'a> {
+    /// A report on the first `rows` rows of `table`.
+    pub fn new(table: &'a Table, rows: u64, csv_name: String, title: String) -> Self {
+        let (spans, summary) = (std::iter::once(0..rows).collect(), String::new());
+        TableReport { table, spans, csv_name, title, body: None, summary, facts: Map::new() }
+    }
+
+    pub fn fact(&mut self, key: &str, value: impl Into<Value>) {
+        self.facts.insert(key.to_owned(), value.into());
+    }
+
+    /// Stores the CSV, and prints what the options ask for.
+    pub fn deliver(self, session: &Session, options: &GameOptions) -> Result<()> {
+        let rows = self.count()?;
+        let stored = session.path(&self.csv_name, "csv").map(|_| self.table.path());
+        let csv = self.store_csv(session, rows)?;
+        if options.json {
+            let name = |path: &std::path::Path| path.display().to_string();
+            let files = json!({"table": stored.map(name), "csv": csv.as_deref().map(name)});
+            let mut report = json!({"game": self.table.game(), "rows": rows, "files": files});
+            self.facts.into_iter().for_each(|(key, value)| report[key] = value);
+            return print_json(&report);
+        }
+        match options.format {
+            Format::Csv => with_stdout(|out| export::csv(self.table, &self.spans, out)),
+            Format::Bfile => with_stdout(|out| export::bfile(self.table, &self.spans, out)),
+            Format::Text => {
+                let body = self.body.clone().map_or_else(|| self.abridged(rows), Ok)?;
+                let files = stored.into_iter().chain(csv.as_deref()).map(|path| path.display());
+                let files = stored.map(|_| format!("Stored: {}\n", joined(files, ", ")));
+                let parts =
+                    [format!("{}\n", self.title), body, self.summary, files.unwrap_or_default()];
+                print(&parts.into_iter().filter(|p| !p.is_empty()).collect::<Vec<_>>().join("\n"))
+            }
+        }
+    }
+
+    /// The rows asked for that are not absent.
+    fn count(&self) -> Result<u64> {
+        if self.table.header().key != Key::Word {
+            return Ok(self.spans.iter().map(|span| span.end - span.start).sum());
+        }
+        let (mut count, mut codes) = (0, Vec::new());
+        for span in &self.spans {
+            for start in span.clone().step_by(1 << 14) {
+                self.table.codes(1, start..span.end.min(start + (1 << 14)), &mut codes)?;
+                count += codes.iter().filter(|&&code| code != NULL).count() as u64;
+            }
+        }
+        Ok(count)
+    }
+
+    fn store_csv(&self, session: &Session, rows: u64) -> Result<Option<PathBuf>> {
+        let Some(path) = session.path(&self.csv_name, "csv") else { return Ok(None) };
+        if rows > MOST_CSV_ROWS {
+            session.run.note(format!(
+                "No CSV is stored for more than {} rows. To make one: gametab export {} --format csv",
+                grouped(MOST_CSV_ROWS),
+                shell_word(&self.table.path().display().to_string()),
+            ));
+            return Ok(None);
+        }
+        disk::replace(&path, |out| export::csv(self.table, &self.spans, out))?;
+        Ok(Some(path))
+    }
+
+    fn abridged(&self, rows: u64) -> Result<String> {
+        let all = || self.spans.iter().flat_map(Range::clone);
+        let mut lines = vec![self.table.columns().map(str::to_owned).collect()];
+        if rows <= MOST_SHOWN as u64 {
+            lines.extend(self.lines(all(), MOST_SHOWN)?);
+        } else {
+            lines.extend(self.lines(all(), END_SHOWN)?);
+            lines.push(vec!["…".to_owned()]);
+            lines.extend(self.lines(all().rev(), END_SHOWN)?.into_iter().rev());
+        }
+        Ok(aligned(&lines))
+    }
+
+    fn lines(&self, rows: impl Iterator<Item = u64>, most: usize) -> Result<Vec<Vec<String>>> {
+        let present = rows.filter_map(|row| self.table.row(row).transpose()).take(most);
+        present
+            .map(|cells| Ok(cells?.iter().map(|c| printable(&c.to_string())).collect()))
+            .collect()
+    }
+}

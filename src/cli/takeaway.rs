@@ -1,0 +1,125 @@
+//! `gametab takeaway`.
+
+use super::play::{PlayOptions, at_terminal};
+use super::shared::{GameOptions, Session, TableReport, Verdict};
+use crate::error::{Result, bad_input};
+use crate::games::play::{Move, Playable};
+use crate::games::takeaway::{Layout, Position, Solved, Takeaway};
+use crate::table::Table;
+use crate::text::number;
+use crate::text::show::{aligned, grouped};
+
+/// A grid up to this pile is shown whole, as a triangle.
+const LARGEST_TRIANGLE: u64 = 24;
+
+/// The take-away game and Fibonacci Nim
+#[derive(clap::Args)]
+#[command(after_help = "\
+The first move takes some of the pile but not all. Each later move takes at most C times what the
+one before took. Whoever takes the last chip wins.
+
+Examples:
+  gametab takeaway --max 20
+  gametab takeaway --max 100 --factor 2
+  gametab takeaway --position 44:8      44 chips, of which up to 8 may be taken")]
+pub struct Args {
+    /// Tabulate the piles up to N
+    #[arg(long, value_name = "N", value_parser = number::whole, conflicts_with = "position")]
+    max: Option<u64>,
+
+    /// Tabulate every limit for each pile, not just the opening
+    #[arg(long, conflicts_with = "position")]
+    grid: bool,
+
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+#[derive(clap::Args)]
+struct Rules {
+    /// A move takes at most C times the last; 2 is Fibonacci Nim
+    #[arg(long, value_name = "C", default_value = "1", value_parser = number::positive)]
+    factor: u64,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let game = Takeaway::new(args.rules.factor)?;
+    let session = Session::start(&args.game.store, &args.game.machine)?;
+    match (args.game.start.text()?, args.max) {
+        (Some(typed), _) => judge(game, typed.parse()?, &session, &args.game),
+        (_, Some(0)) if !args.grid => bad_input!("--max: the openings start at a pile of 1"),
+        (_, Some(max)) => tabulate(game, max, &session, &args),
+        (_, None) => bad_input!("give --max N for a table, or --position P for one position"),
+    }
+}
+
+fn tabulate(game: Takeaway, max: u64, session: &Session, args: &Args) -> Result<()> {
+    game.admit(max, &session.run)?;
+    let (layout, suffix, holds) = match args.grid {
+        true => (Layout::Grid, "-grid", "values by pile and limit"),
+        false => (Layout::Openings, "", "opening values"),
+    };
+    let name = match args.rules.factor {
+        1 => format!("takeaway{suffix}"),
+        factor => format!("takeaway-factor{factor}{suffix}"),
+    };
+    let rows = layout.rows(max);
+    let table = session.growing(
+        &name,
+        game.header(layout),
+        |stored| stored.rows() >= rows,
+        |_, writer| game.tabulate(layout, max, writer, &session.run),
+    )?;
+    let title = format!("{}: {holds}, to {} chips", game.title(), grouped(max));
+    let mut report = TableReport::new(&table, rows, format!("{name}-{max}"), title);
+    if layout == Layout::Grid && max <= LARGEST_TRIANGLE {
+        report.body = Some(triangle(&table, max)?);
+    }
+    report.deliver(session, &args.game)
+}
+
+fn triangle(table: &Table, max: u64) -> Result<String> {
+    let heading = std::iter::once("n \\ limit".to_owned()).chain((0..=max).map(|k| k.to_string()));
+    let mut lines: Vec<Vec<String>> = vec![heading.collect()];
+    lines.extend((0..=max).map(|n| vec![n.to_string()]));
+    table.for_each_row(0..Layout::Grid.rows(max), |codes| {
+        lines[codes[0] as usize + 1].push(codes[2].to_string());
+        Ok(())
+    })?;
+    Ok(aligned(&lines))
+}
+
+fn judge(
+    game: Takeaway,
+    position: Position,
+    session: &Session,
+    options: &GameOptions,
+) -> Result<()> {
+    let solved = Solved::new(game, position, &session.run)?;
+    let moves = solved.winning_moves(position).take(options.moves.saturating_add(1));
+    let moves = moves.map(|Move { words, to }| Move { words, to: to.to_string() }).collect();
+    let board = format!("{}: {}", game.title(), solved.draw(&position));
+    Verdict::of_grundy(board, solved.grundy, moves).deliver(options)
+}
+
+/// The take-away game; from 44 chips, unless --position says otherwise
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gametab play takeaway --position 100 --factor 2")]
+pub struct PlayArgs {
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    play: PlayOptions,
+}
+
+pub fn play(args: PlayArgs) -> Result<()> {
+    let start = args.play.start.text()?.as_deref().unwrap_or("44").parse()?;
+    let solved = Solved::new(Takeaway::new(args.rules.factor)?, start, &args.play.session()?.run)?;
+    at_terminal(solved, start, &args.play)
+}

@@ -1,0 +1,116 @@
+//! The step method.
+//!
+//! G(n, k) = mex { G(n − j, C·j) : 1 ≤ j ≤ min(k, n) } never falls as k grows, so row n is a
+//! short list of steps. A step of row m with value g, over the limits lo..hi, offers g to each
+//! row m + j with lo ≤ C·j ≤ hi. The latest row that offers g to row n gives t(g), the smallest
+//! take that reaches g, and row n exceeds g from the limit max(t(0), …, t(g)) on.
+//!
+//! A row costs its largest value plus its steps: about 215 and 60 at n = 10^6, for C = 1.
+
+use std::collections::VecDeque;
+
+/// From `limit` on, until the next step, a row has `value`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step {
+    pub limit: u32,
+    pub value: u32,
+}
+
+/// The value of a row at one limit.
+pub fn value_at(row: &[Step], limit: u64) -> u64 {
+    row[row.partition_point(|step| u64::from(step.limit) <= limit) - 1].value.into()
+}
+
+const NOBODY: u32 = u32::MAX;
+const NEVER: u32 = u32::MAX;
+
+/// From row `from` on, until the next change, the latest row that offers a value is `source`.
+#[derive(Clone, Copy)]
+struct Change {
+    from: u32,
+    source: u32,
+}
+
+/// The rows 0, 1, 2, … in turn, as far as `last`.
+pub struct Rows {
+    factor: u32,
+    last: u32,
+    next: u32,
+    row: Vec<Step>,
+    /// For each value: its source now, when that next changes, and all the changes to come.
+    source: Vec<u32>,
+    due: Vec<u32>,
+    changes: Vec<VecDeque<Change>>,
+}
+
+impl Rows {
+    pub fn new(factor: u32, last: u32) -> Self {
+        Rows { factor, last, next: 0, row: vec![], source: vec![], due: vec![], changes: vec![] }
+    }
+
+    pub fn next_row(&mut self) -> &[Step] {
+        let n = self.next;
+        self.next += 1;
+        self.row.clear();
+        let mut step = Step { limit: 0, value: 0 };
+        for value in 0..self.source.len() {
+            if self.due[value] <= n {
+                self.catch_up(value, n);
+            }
+            if self.source[value] == NOBODY {
+                break;
+            }
+            let take = n - self.source[value];
+            if take > step.limit {
+                self.row.push(step);
+                step.limit = take;
+            }
+            step.value += 1;
+        }
+        self.row.push(step);
+        let mut until = NEVER;
+        for place in (0..self.row.len()).rev() {
+            let Step { limit, value } = self.row[place];
+            let from = n + limit.div_ceil(self.factor).max(1);
+            if from < until && from <= self.last {
+                self.offer(value as usize, n, from, until);
+            }
+            until = from;
+        }
+        &self.row
+    }
+
+    fn catch_up(&mut self, value: usize, n: u32) {
+        let changes = &mut self.changes[value];
+        while let Some(change) = changes.pop_front_if(|change| change.from <= n) {
+            self.source[value] = change.source;
+        }
+        self.due[value] = changes.front().map_or(NEVER, |change| change.from);
+    }
+
+    /// Makes `source` the latest row that offers `value` to the rows `from..until`.
+    fn offer(&mut self, value: usize, source: u32, from: u32, until: u32) {
+        if value >= self.source.len() {
+            self.source.resize(value + 1, NOBODY);
+            self.due.resize(value + 1, NEVER);
+            self.changes.resize(value + 1, VecDeque::new());
+        }
+        let changes = &mut self.changes[value];
+        let first = changes.partition_point(|change| change.from < from);
+        if until > self.last {
+            changes.truncate(first);
+            changes.push_back(Change { from, source });
+        } else {
+            let end = first + changes.range(first..).take_while(|c| c.from <= until).count();
+            let after = end.checked_sub(1).map_or(self.source[value], |k| changes[k].source);
+            let painted = [Change { from, source }, Change { from: until, source: after }];
+            for (place, change) in (first..).zip(painted) {
+                if place < end { changes[place] = change } else { changes.insert(place, change) }
+            }
+            if end > first + 2 {
+                changes.drain(first + 2..end);
+            }
+        }
+        self.due[value] = self.due[value].min(from);
+    }
+}

@@ -1,0 +1,24 @@
+//! Grundy tables of combinatorial games: the library under the `gametab` command.
+//!
+//! It offers two things. [`Table`] reads the files that the command stores, and [`Rules`]
+//! computes the values of a heap game in memory.
+
+mod analysis;
+mod checkdigit;
+mod checkpoint;
+mod cli;
+mod disk;
+mod error;
+mod games;
+mod nimber;
+mod run;
+mod table;
+#[cfg(test)]
+mod testing;
+mod text;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use error::{Error, Result};
+pub use games::heap::Rules;
+pub use table::{Cell, Table};

@@ -1,0 +1,5 @@
+//! The `gametab` command.
+
+fn main() -> std::process::ExitCode {
+    gametab::main()
+}

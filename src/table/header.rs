@@ -1,0 +1,180 @@
+//! The JSON header, in which a table describes itself.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Column, Key, Kind, Source};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Header {
+    pub game: String,
+    pub parameters: Map<String, Value>,
+    pub key: Key,
+    pub columns: Vec<Column>,
+    /// Bytes per row.
+    pub record_size: usize,
+    pub certificate: Certificate,
+}
+
+/// What has been proved about a table. Nothing that is only observed belongs here.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Certificate {
+    /// For a table keyed by a counter, this gives the rows past its end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<ProvedPeriod>,
+    /// Anything that only the table's own game understands.
+    #[serde(flatten)]
+    pub evidence: Map<String, Value>,
+}
+
+/// For all n ≥ `preperiod`, row n + `period` is row n with `saltus` added to its numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProvedPeriod {
+    pub preperiod: u64,
+    pub period: u64,
+    pub saltus: u64,
+    /// The name of the theorem that proves it.
+    pub theorem: String,
+}
+
+impl Header {
+    /// `parameters` is a JSON object.
+    pub fn new(game: &str, parameters: Value, key: Key, columns: Vec<Column>) -> Self {
+        let parameters = parameters.as_object().cloned().unwrap_or_default();
+        let (game, certificate) = (game.to_owned(), Certificate::default());
+        let mut header = Header { game, parameters, key, columns, record_size: 0, certificate };
+        header.pack();
+        header
+    }
+
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
+    /// Whether both describe the same table, however far each has got.
+    pub fn same_table(&self, other: &Header) -> bool {
+        let names = |header: &Header| -> Vec<_> {
+            header.columns.iter().map(|c| (c.name.clone(), c.kind.clone())).collect()
+        };
+        (&self.game, &self.parameters, &self.key) == (&other.game, &other.parameters, &other.key)
+            && names(self) == names(other)
+    }
+
+    /// The stored columns, in order.
+    pub(super) fn fields(&self) -> Vec<Field> {
+        self.columns.iter().filter_map(Field::of).collect()
+    }
+
+    /// Gives the stored columns these widths.
+    pub(super) fn set_widths(&mut self, widths: impl IntoIterator<Item = usize>) {
+        let mut widths = widths.into_iter();
+        for column in &mut self.columns {
+            if let Source::Stored { width, .. } = &mut column.source {
+                *width = widths.next().unwrap_or(*width);
+            }
+        }
+        self.pack();
+    }
+
+    /// Lays out the record, widest columns first, so that each is aligned.
+    fn pack(&mut self) {
+        let (mut end, mut alignment) = (0, 1);
+        for size in [8, 4, 2, 1] {
+            for column in &mut self.columns {
+                if let Source::Stored { width, offset, .. } = &mut column.source
+                    && *width == size
+                {
+                    *offset = end;
+                    end += size;
+                    alignment = size.max(alignment);
+                }
+            }
+        }
+        self.record_size = end.next_multiple_of(alignment);
+    }
+
+    /// Checks everything that the reader will rely on.
+    pub(super) fn validate(&self, rows: u64) -> Result<(), &'static str> {
+        let ensure = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
+        let mut packed = self.clone();
+        packed.pack();
+        ensure(packed == *self && self.record_size > 0, "its record is laid out wrongly")?;
+        let arity = self.key.arity();
+        ensure((1..=self.columns.len()).contains(&arity), "its key has the wrong columns")?;
+        ensure(self.key.capacity().is_some_and(|most| rows <= most), "it has too many rows")?;
+        let mut names = std::collections::HashSet::new();
+        for (place, column) in self.columns.iter().enumerate() {
+            ensure(names.insert(&column.name), "two columns have one name")?;
+            let from_key = place < arity && !self.key.is_stored();
+            let sound = match (&column.source, &column.kind) {
+                (Source::Key, Kind::Word { alphabet, length }) if self.key == Key::Word => {
+                    let words = (alphabet.len() as u64).checked_pow(*length);
+                    from_key && alphabet.is_ascii() && alphabet.len() > 1 && words >= Some(rows)
+                }
+                (_, Kind::Word { .. }) => false,
+                (Source::Key, kind) => from_key && *kind == Kind::Integer && self.key != Key::Word,
+                (Source::Stored { width, .. }, _) => !from_key && [1, 2, 4, 8].contains(width),
+                (Source::Nonzero { of }, _) => {
+                    let mut stored =
+                        self.columns[..place].iter().filter(|c| Field::of(c).is_some());
+                    place >= arity && stored.any(|c| c.name == *of && !c.is_nullable())
+                }
+            };
+            ensure(sound, "a column makes no sense")?;
+        }
+        let Some(proved) = &self.certificate.period else { return Ok(()) };
+        let block_end = proved.preperiod.checked_add(proved.period).filter(|_| proved.period > 0);
+        let covered = matches!(self.key, Key::Counter { start }
+            if proved.preperiod >= start && block_end.is_some_and(|end| end <= start + rows));
+        ensure(covered, "its period lies outside its rows")
+    }
+}
+
+/// A stored column's place in the record.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Field {
+    pub width: usize,
+    pub offset: usize,
+    pub nullable: bool,
+}
+
+impl Field {
+    pub fn of(column: &Column) -> Option<Field> {
+        match column.source {
+            Source::Stored { width, offset, nullable } => Some(Field { width, offset, nullable }),
+            _ => None,
+        }
+    }
+
+    /// The narrowest width, no less than the present one, that holds `code`.
+    #[inline]
+    pub fn width_for(self, code: u64) -> usize {
+        // All ones is taken in a nullable column, and `NULL` wraps to 0.
+        let needed = code.wrapping_add(self.nullable.into());
+        let mut width = self.width;
+        while width < 8 && needed >> (8 * width) != 0 {
+            width *= 2;
+        }
+        width
+    }
+
+    #[inline]
+    pub fn read(self, record: &[u8]) -> u64 {
+        let bytes = &record[self.offset..][..self.width];
+        let code = bytes.iter().rev().fold(0, |code, &byte| code << 8 | u64::from(byte));
+        self.or_null(code)
+    }
+
+    #[inline]
+    pub fn or_null(self, code: u64) -> u64 {
+        if self.nullable && code == u64::MAX >> (64 - 8 * self.width) { super::NULL } else { code }
+    }
+
+    #[inline]
+    pub fn write(self, record: &mut [u8], code: u64) {
+        match self.width {
+            1 => record[self.offset] = code as u8,
+            width => record[self.offset..][..width].copy_from_slice(&code.to_le_bytes()[..width]),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Table files: their header, their bytes, the writer and the mapped reader. No game is known here.
+//!
+//! `docs/format.md` describes the file byte by byte.
+
+mod column;
+pub(crate) mod export;
+mod header;
+mod key;
+mod layout;
+mod lookup;
+mod map;
+mod medium;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use column::Cell;
+pub(crate) use column::{Column, Kind, NULL, Source};
+pub(crate) use header::{Certificate, Header, ProvedPeriod};
+pub(crate) use key::Key;
+pub(crate) use layout::{MAGIC, VERSION};
+pub use reader::Table;
+pub(crate) use writer::Writer;

@@ -1,0 +1,353 @@
+//! Reading a table. Opening takes constant time; each block is checked when first used.
+
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::header::Field;
+use super::layout::{BLOCK, LONGEST_HEADER, MAGIC, PRELUDE, Prelude};
+use super::{Cell, Header, Key, Kind, NULL, Source, column, map};
+use crate::error::{During, Error, Result};
+use crate::run::interrupt;
+
+/// A stored table, mapped into memory.
+///
+/// It holds the rows that were committed when it was opened, whatever a writer does later.
+pub struct Table {
+    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    path: PathBuf,
+    header: Header,
+    pub(super) prelude: Prelude,
+    body: Range<usize>,
+    /// A bit for each block whose checksum has been seen to hold.
+    checked: Vec<AtomicU64>,
+}
+
+impl Table {
+    /// Opens a `.gtab` file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no table, is cut short, or has a damaged header.
+    pub fn open(path: impl AsRef<Path>) -> Result<Table> {
+        let path = path.as_ref();
+        Table::from_file(&File::open(path).during("read", path)?, path)
+    }
+
+    /// The name of the game, such as `heap`.
+    pub fn game(&self) -> &str {
+        &self.header.game
+    }
+
+    /// The names of the columns, those of the key first.
+    pub fn columns(&self) -> impl Iterator<Item = &str> {
+        self.header.columns.iter().map(|column| column.name.as_str())
+    }
+
+    /// The number of rows, counting any that are absent.
+    pub fn rows(&self) -> u64 {
+        self.prelude.rows
+    }
+
+    /// The cells of a row, counted from 0, or `None` if it is absent or past the end.
+    ///
+    /// # Errors
+    /// If the row's block is damaged.
+    pub fn row(&self, row: u64) -> Result<Option<Vec<Cell<'_>>>> {
+        if row >= self.rows() {
+            return Ok(None);
+        }
+        let codes = self.row_codes(row)?;
+        if self.is_absent(&codes) {
+            return Ok(None);
+        }
+        self.cells(&codes).map(Some)
+    }
+
+    /// Checks every byte of the file against its checksums.
+    ///
+    /// # Errors
+    /// If any is damaged.
+    pub fn verify(&self) -> Result<()> {
+        (0..self.body.len().div_ceil(BLOCK)).into_par_iter().try_for_each(|block| {
+            interrupt::check()?;
+            self.check(block)
+        })?;
+        // A writer fills entries ahead of its commit, but only after the bytes that they cover.
+        let unused = &self.checksums()[self.file_size().min(self.longest()) / BLOCK..];
+        if unused.iter().any(|&entry| entry != [0; 4]) && !self.has_grown() {
+            return Err(self.damaged("its unused checksums are not zero"));
+        }
+        Ok(())
+    }
+}
+
+impl Table {
+    pub(super) fn from_file(mut file: &File, path: &Path) -> Result<Table> {
+        let mut read_prelude = || {
+            let mut bytes = Vec::new();
+            (file.rewind().and_then(|()| file.take(PRELUDE as u64).read_to_end(&mut bytes)))
+                .during("read", path)
+                .map(|_| bytes)
+        };
+        // A read can overlap a commit. A prelude that stays the same is really damaged.
+        let mut bytes = read_prelude()?;
+        while bytes.starts_with(MAGIC) && Prelude::parse(&bytes, path).is_err() {
+            std::thread::sleep(Duration::from_millis(2));
+            if std::mem::replace(&mut bytes, read_prelude()?) == bytes {
+                break;
+            }
+        }
+        let prelude = Prelude::parse(&bytes, path)?;
+        // Mapped after the prelude was read, the file holds at least what that commits.
+        Table::parse(prelude, Box::new(map::map(file).during("map", path)?), path)
+    }
+
+    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Table> {
+        let path = Path::new("the unsaved table");
+        Table::parse(Prelude::parse(&bytes, path)?, Box::new(bytes), path)
+    }
+
+    fn parse(
+        prelude: Prelude,
+        bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+        path: &Path,
+    ) -> Result<Table> {
+        let file = (*bytes).as_ref();
+        let damaged = |cause: &str| Error::damaged(path, format!("the table is damaged: {cause}"));
+        let within_file = |end: u64| {
+            let cause = format!("the table is truncated: it has {} bytes of {end}", file.len());
+            if end <= file.len() as u64 {
+                Ok(end as usize)
+            } else {
+                Err(Error::damaged(path, cause))
+            }
+        };
+        let json = &file[PRELUDE..within_file(prelude.checksums_at())?];
+        if json.len() > LONGEST_HEADER || crc32fast::hash(json) != prelude.header_checksum {
+            return Err(damaged("its header fails its checksum"));
+        }
+        let header: Header = serde_json::from_slice(json)
+            .map_err(|error| damaged(&format!("its header is unreadable ({error})")))?;
+        header.validate(prelude.rows).map_err(damaged)?;
+        let records = prelude.rows.saturating_mul(header.record_size as u64);
+        let body_size = records.saturating_add(prelude.text_size);
+        let end = within_file(prelude.body_at().saturating_add(body_size))?;
+        if prelude.capacity < body_size / BLOCK as u64 || !prelude.body_at().is_multiple_of(64) {
+            return Err(damaged("its parts do not fit together"));
+        }
+        let body = prelude.body_at() as usize..end;
+        let checked = (0..=body.len() / BLOCK / 64).map(|_| AtomicU64::new(0)).collect();
+        Ok(Table { bytes, path: path.to_owned(), header, prelude, body, checked })
+    }
+
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The bytes of the file that are committed.
+    pub(crate) fn size(&self) -> u64 {
+        self.body.end as u64
+    }
+
+    pub(crate) fn damaged(&self, cause: impl std::fmt::Display) -> Error {
+        Error::damaged(&self.path, format!("the table is damaged: {cause}"))
+    }
+
+    /// The records of `rows`, as they lie in the file.
+    pub(crate) fn records(&self, rows: Range<u64>) -> Result<&[u8]> {
+        let size = self.header.record_size;
+        self.body(rows.start as usize * size..rows.end as usize * size)
+    }
+
+    /// Replaces `codes` with those of one column. This is the fast way through many rows.
+    pub(crate) fn codes(
+        &self,
+        column: usize,
+        rows: Range<u64>,
+        codes: &mut Vec<u64>,
+    ) -> Result<()> {
+        codes.clear();
+        let described = &self.header.columns[column];
+        if let Some(field) = Field::of(described) {
+            let records = self.records(rows)?;
+            let size = self.header.record_size;
+            match field.width {
+                1 => widen(records, size, field, |b| u8::from_le_bytes(b).into(), codes),
+                2 => widen(records, size, field, |b| u16::from_le_bytes(b).into(), codes),
+                4 => widen(records, size, field, |b| u32::from_le_bytes(b).into(), codes),
+                _ => widen(records, size, field, u64::from_le_bytes, codes),
+            }
+        } else if let Source::Nonzero { of } = &described.source {
+            self.codes(self.header.column(of).unwrap_or(0), rows, codes)?;
+            codes.iter_mut().for_each(|code| *code = u64::from(*code != 0));
+        } else if let Key::Counter { start } = self.header.key {
+            codes.extend(start + rows.start..start + rows.end);
+        } else if !rows.is_empty() {
+            let mut key = vec![0; self.header.key.arity()];
+            self.header.key.unrank(rows.start, &mut key);
+            for _ in rows {
+                codes.push(key[column]);
+                self.header.key.step(&mut key);
+            }
+        }
+        Ok(())
+    }
+
+    /// The codes of every column of a row that exists.
+    pub(crate) fn row_codes(&self, row: u64) -> Result<Vec<u64>> {
+        let mut codes = vec![0; self.header.columns.len()];
+        self.header.key.unrank(row, &mut codes[..self.header.key.arity()]);
+        self.decode(self.records(row..row + 1)?, &mut codes);
+        Ok(codes)
+    }
+
+    /// Calls `visit` with the codes of each of `rows` that is not absent.
+    pub(crate) fn for_each_row(
+        &self,
+        rows: Range<u64>,
+        mut visit: impl FnMut(&[u64]) -> Result<()>,
+    ) -> Result<()> {
+        let key = &self.header.key;
+        let mut codes = if rows.is_empty() { return Ok(()) } else { self.row_codes(rows.start)? };
+        for record in self.records(rows)?.chunks_exact(self.header.record_size) {
+            self.decode(record, &mut codes);
+            if !self.is_absent(&codes) {
+                visit(&codes)?;
+            }
+            if !key.is_stored() {
+                key.step(&mut codes[..key.arity()]);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_absent(&self, codes: &[u64]) -> bool {
+        self.header.key == Key::Word && codes[1] == NULL
+    }
+
+    /// What a code of `column` stands for.
+    pub(crate) fn cell(&self, column: usize, code: u64) -> Result<Cell<'_>> {
+        let column = &self.header.columns[column];
+        let text = match &column.kind {
+            _ if code == NULL && column.is_nullable() => return Ok(Cell::Null),
+            Kind::Integer => return Ok(Cell::Integer(code)),
+            Kind::Label { labels } => match labels.get(code as usize) {
+                Some(label) => label.into(),
+                None => return Err(self.damaged(format!("no label has the code {code}"))),
+            },
+            Kind::Text => self.text(code)?.into(),
+            Kind::Bitmap => column::bitmap_text(code).into(),
+            Kind::Word { alphabet, length } => column::word_text(code, alphabet, *length).into(),
+        };
+        Ok(Cell::Text(text))
+    }
+
+    pub(crate) fn cells(&self, codes: &[u64]) -> Result<Vec<Cell<'_>>> {
+        codes.iter().enumerate().map(|(column, &code)| self.cell(column, code)).collect()
+    }
+
+    /// Fills in the codes that do not come from the row's number.
+    fn decode(&self, record: &[u8], codes: &mut [u64]) {
+        for (code, column) in codes.iter_mut().zip(&self.header.columns) {
+            if let Some(field) = Field::of(column) {
+                *code = field.read(record);
+            }
+        }
+        self.derive(codes);
+    }
+
+    pub(super) fn derive(&self, codes: &mut [u64]) {
+        for (place, column) in self.header.columns.iter().enumerate() {
+            if let Source::Nonzero { of } = &column.source {
+                codes[place] = u64::from(codes[self.header.column(of).unwrap_or(0)] != 0);
+            }
+        }
+    }
+
+    pub(super) fn text(&self, offset: u64) -> Result<&str> {
+        let area = self.body.len() - self.prelude.text_size as usize;
+        let start = area.saturating_add(offset as usize).saturating_add(4);
+        let length: u32 = bytemuck::pod_read_unaligned(self.body(start - 4..start)?);
+        let bytes = self.body(start..start + u32::from_le(length) as usize)?;
+        str::from_utf8(bytes).map_err(|_| self.damaged("some text is not UTF-8"))
+    }
+
+    /// The only way to the body's bytes, so that none is used unchecked.
+    pub(super) fn body(&self, range: Range<usize>) -> Result<&[u8]> {
+        let Some(bytes) = self.file()[self.body.clone()].get(range.clone()) else {
+            return Err(self.damaged("it points past its own end"));
+        };
+        (range.start / BLOCK..range.end.div_ceil(BLOCK)).try_for_each(|block| self.check(block))?;
+        Ok(bytes)
+    }
+
+    fn check(&self, block: usize) -> Result<()> {
+        let (word, bit) = (&self.checked[block / 64], 1 << (block % 64));
+        if word.load(Ordering::Relaxed) & bit == 0 {
+            let start = self.body.start + block * BLOCK;
+            let bytes = &self.file()[start..self.body.end.min(start + BLOCK)];
+            let expected = match bytes.len() {
+                BLOCK => u32::from_le_bytes(self.checksums()[block]),
+                _ => self.prelude.tail_checksum,
+            };
+            if crc32fast::hash(bytes) != expected {
+                let last = start + bytes.len() - 1;
+                return Err(self.damaged(format!("bytes {start}..{last} fail their checksum")));
+            }
+            word.fetch_or(bit, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn checksums(&self) -> &[[u8; 4]] {
+        self.file()[self.prelude.checksums_at() as usize..self.body.start].as_chunks().0
+    }
+
+    /// The size of the body, with whatever an interrupted writer left after it.
+    fn file_size(&self) -> usize {
+        self.file().len() - self.body.start
+    }
+
+    fn longest(&self) -> usize {
+        self.checksums().len().saturating_mul(BLOCK)
+    }
+
+    fn has_grown(&self) -> bool {
+        std::fs::metadata(&self.path).is_ok_and(|now| now.len() != self.file().len() as u64)
+    }
+
+    fn file(&self) -> &[u8] {
+        (*self.bytes).as_ref()
+    }
+}
+
+impl std::fmt::Debug for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Table").field("path", &self.path).field("rows", &self.rows()).finish()
+    }
+}
+
+fn widen<const WIDTH: usize>(
+    records: &[u8],
+    record_size: usize,
+    field: Field,
+    read: impl Fn([u8; WIDTH]) -> u64,
+    codes: &mut Vec<u64>,
+) {
+    let items = records.as_chunks::<WIDTH>().0;
+    if record_size == WIDTH && !field.nullable {
+        codes.extend(items.iter().map(|&bytes| read(bytes)));
+    } else {
+        let own = items.iter().skip(field.offset / WIDTH).step_by(record_size / WIDTH);
+        codes.extend(own.map(|&bytes| field.or_null(read(bytes))));
+    }
+}

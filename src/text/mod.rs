@@ -1,0 +1,5 @@
+//! Text from people and for people.
+
+pub mod file;
+pub mod number;
+pub mod show;

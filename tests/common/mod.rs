@@ -1,0 +1,106 @@
+//! Running the real binary in a scratch folder, and reading the answers in `tests/data`.
+#![allow(dead_code, reason = "each test file uses its own part of this")]
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+/// An empty folder in which to run gametab. Command lines are split as a shell would.
+pub struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Sandbox(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gametab"));
+        command.args(shlex::split(line).unwrap()).current_dir(&self.0).env_remove("GAMETAB_DIR");
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    /// The stdout of a command that must end with `code`.
+    #[track_caller]
+    pub fn exits(&self, code: i32, line: &str) -> String {
+        let output = self.run(line);
+        assert_eq!(output.status.code(), Some(code), "{line}: {}", text(&output.stderr));
+        text(&output.stdout)
+    }
+
+    #[track_caller]
+    pub fn ok(&self, line: &str) -> String {
+        self.exits(0, line)
+    }
+
+    /// The report of a command, to which `--json` is added.
+    #[track_caller]
+    pub fn json(&self, line: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&format!("{line} --json"))).unwrap()
+    }
+
+    /// The stdout of a command that is given `input` and must succeed.
+    #[track_caller]
+    pub fn typing(&self, line: &str, input: &str) -> String {
+        let mut child =
+            self.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        // The game may end before it has read everything.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success(), "{line}");
+        text(&output.stdout)
+    }
+
+    /// Requires exit code 2 and one line on stderr, with `cause` in it.
+    #[track_caller]
+    pub fn refuses(&self, line: &str, cause: &str) {
+        let output = self.run(line);
+        let message = text(&output.stderr);
+        assert_eq!(output.status.code(), Some(2), "{line}: {message}");
+        assert!(message.contains(cause) && message.lines().count() == 1, "{line}: {message}");
+    }
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// A file of the source tree.
+pub fn source(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// CSV rows, each by its column names.
+pub fn rows(csv: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+/// The rows of a file of known answers.
+pub fn answers(name: &str) -> Vec<HashMap<String, String>> {
+    let answers = rows(&fs::read_to_string(source("tests/data").join(name)).unwrap());
+    assert!(!answers.is_empty(), "{name}");
+    answers
+}
+
+/// Where a position's winning moves lead.
+pub fn destinations(report: &serde_json::Value) -> Vec<&str> {
+    report["winning_moves"].as_array().unwrap().iter().map(|m| m["to"].as_str().unwrap()).collect()
+}
