@@ -1,5 +1,6 @@
 //! Text from people and for people.
 
+pub mod delimited;
 pub mod file;
 pub mod number;
 pub mod show;
