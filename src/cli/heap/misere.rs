@@ -1,10 +1,16 @@
-//! Not built yet.
+//! The table of `gametab heap --misere`.
 
 use crate::cli::shared::Session;
-use crate::error::{Result, refuse};
-use crate::games::heap::Rules;
+use crate::error::Result;
+use crate::games::heap::{Rules, misere};
 use crate::table::Table;
 
-pub fn table(_: &Session, _name: &str, _: &Rules, _max: u64) -> Result<Table> {
-    refuse!("misère play is not built yet")
+/// The stored table `name`, extended if need be to the heap `max`.
+pub fn table(session: &Session, name: &str, rules: &Rules, max: u64) -> Result<Table> {
+    session.growing(
+        name,
+        misere::header(rules),
+        |stored| stored.rows() > max,
+        |_, writer| misere::tabulate(rules, max, writer, &session.run),
+    )
 }
