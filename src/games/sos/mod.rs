@@ -1,9 +1,28 @@
-//! Not built yet.
+//! SOS: players write S or O in a row of squares, and whoever completes SOS wins.
+//!
+//! `board` has the rules. `rule` compiles the `patterns` into an `automaton` that judges any board
+//! in one pass, and `proof` checks it against the rules for every length. `exhaustive` knows
+//! nothing of patterns, and solves all the boards of one length.
 
-use crate::error::{Result, refuse};
-use crate::run::Run;
-use crate::table::Table;
+mod automaton;
+mod board;
+mod exhaustive;
+mod explain;
+mod law;
+mod patterns;
+mod plain;
+mod play;
+mod proof;
+mod rule;
+pub mod tables;
+#[cfg(test)]
+mod tests;
+mod verify;
 
-pub fn verify(_: &Table, _deep: bool, _: &Run) -> Result<Vec<String>> {
-    refuse!("sos is not built yet")
-}
+pub use board::{Board, Label, Symbol, Writing};
+pub use explain::Explanation;
+pub use law::Law;
+pub use play::Game;
+pub use proof::{Proof, prove};
+pub use rule::{Grades, Rule};
+pub use verify::verify;

@@ -1,0 +1,110 @@
+//! Why a board has its outcome, in words and by the pattern that decides it.
+
+use std::ops::Range;
+
+use super::board::{Board, lacks_one_letter, spelled};
+use super::patterns::{self, Family, Sighting};
+use super::rule::{Grades, Rule};
+use crate::nimber::Outcome;
+use crate::text::show::{counted, grouped};
+
+/// What decides a board, and where it lies.
+pub struct Landmark {
+    pub name: &'static str,
+    pub pattern: String,
+    pub squares: Range<usize>,
+}
+
+pub struct Explanation {
+    pub landmark: Option<Landmark>,
+    pub sentences: Vec<String>,
+}
+
+impl Explanation {
+    pub fn of(board: &Board, rule: &Rule, grades: &Grades) -> Self {
+        let empty = board.empty_squares();
+        // Players alternate, so the letters on the board say whose turn it is.
+        let mut players = ["the first player", "the second player"];
+        players.rotate_left((board.0.len() - empty) % 2);
+        let [mover, other] = players;
+        let three = |name, start: usize| {
+            let squares = start..start + 3;
+            Landmark { name, pattern: spelled(&board.0[squares.clone()]), squares }
+        };
+        let short = |landmark, sentence| Explanation { landmark, sentences: vec![sentence] };
+
+        if let Some(start) = board.sos() {
+            let sos = three("finished", start);
+            let sentence = format!("The game is finished: {} hold SOS.", squares(&sos.squares));
+            return short(Some(sos), sentence);
+        }
+        if let Some(start) = board.0.windows(3).position(lacks_one_letter) {
+            let gap = three("win at once", start);
+            let place = format!("{} in {}", gap.pattern, squares(&gap.squares));
+            return short(
+                Some(gap),
+                format!("The move is with {mover}, and {place} lacks one letter."),
+            );
+        }
+        let Some(outcome) = rule.label(board).filter(|_| empty > 0) else {
+            return short(None, "The board is full, and holds no SOS.".to_owned());
+        };
+
+        let (parity, hunter) = if empty % 2 == 1 { ("odd", mover) } else { ("even", other) };
+        let left = counted(empty as u64, "empty square");
+        let mut sentences = vec![format!(
+            "With {left}, an {parity} number, and {mover} to move, only {hunter} can win."
+        )];
+        let sighting = patterns::find(&rule.patterns, board);
+        sentences.push(match &sighting {
+            Some(sighting) => format!("The board has {}: {}.", located(sighting), threat(sighting)),
+            None => "The board has no pattern from which a trap can be forced.".to_owned(),
+        });
+        let leaves = |writing| {
+            let sighting = patterns::find(&rule.patterns, &board.after(writing))?;
+            Some(format!("{writing} leaves {}", located(&sighting)))
+        };
+        sentences.extend(match (outcome, &sighting) {
+            (Outcome::N, _) => {
+                grades.moves(outcome).next().and_then(leaves).map(|next| format!("{next}."))
+            }
+            (Outcome::D, None) => None,
+            (Outcome::D, Some(_)) => {
+                Some(format!("But {mover} has a move that leaves no pattern."))
+            }
+            (Outcome::P, Some(_)) => {
+                Some("Every move leaves a pattern, or gives SOS away.".to_owned())
+            }
+            (Outcome::P, None) => {
+                let example =
+                    board.moves().find(|&writing| !board.gives_away(writing)).and_then(leaves);
+                let example = example.map(|example| format!(": {example}")).unwrap_or_default();
+                Some(format!("But every move makes one, or gives SOS away{example}."))
+            }
+        });
+        let landmark = sighting.map(|Sighting { pattern, squares, .. }| Landmark {
+            name: pattern.family.name(),
+            pattern: pattern.to_string(),
+            squares,
+        });
+        Explanation { landmark, sentences }
+    }
+}
+
+fn located(Sighting { pattern, squares: place, uses_edge }: &Sighting) -> String {
+    let edge = if *uses_edge { " (the edge counts as OO)" } else { "" };
+    format!("a {}, {pattern}, in {}{edge}", pattern.family.name(), squares(place))
+}
+
+fn threat(sighting: &Sighting) -> &'static str {
+    match sighting.pattern.family {
+        Family::Trap => "whoever writes in it loses",
+        Family::TrapNextMove => "one more S makes the trap S..S",
+        Family::Fork => "an S in it threatens a trap on either side",
+        Family::Ladder => "each threat forces a reply that prepares the next, until one is double",
+    }
+}
+
+fn squares(squares: &Range<usize>) -> String {
+    format!("squares {} to {}", grouped(squares.start as u64 + 1), grouped(squares.end as u64))
+}

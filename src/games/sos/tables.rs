@@ -1,0 +1,93 @@
+//! The two tables: empty boards by length, and every board of one length.
+
+use serde_json::json;
+
+use super::board::{Board, Label, Symbol};
+use super::exhaustive::Solved;
+use super::law::Law;
+use super::proof::prove;
+use super::rule::Rule;
+use crate::error::{Result, refuse};
+use crate::nimber::Outcome;
+use crate::run::Run;
+use crate::table::{Column, Header, Key, Kind, ProvedPeriod, Source, Table, Writer};
+
+/// The longest boards whose numbers fit in 64 bits. Memory runs out long before.
+const LONGEST_EXHAUSTIVE: u64 = 40;
+/// Rows are written and read this many at a time.
+pub(super) const PIECE: usize = 3_usize.pow(11);
+
+/// The header of the table of empty boards. It certifies their period, so the rule is proved first.
+pub fn lengths_header(rule: &Rule) -> Result<Header> {
+    if let Some(flaw) = prove(&rule.automaton).flaw {
+        refuse!("the pattern rule fails on {}, so nothing can be tabulated from it", flaw.board);
+    }
+    let columns = vec![Column::key("n"), Column::labelled("outcome", &Outcome::LABELS)];
+    let mut header = Header::new("sos", json!({}), Key::Counter { start: 1 }, columns);
+    let Law { preperiod, period, .. } = Law::of(rule);
+    let theorem = "the pattern rule, proved by automata".to_owned();
+    header.certificate.period = Some(ProvedPeriod { preperiod, period, saltus: 0, theorem });
+    Ok(header)
+}
+
+/// Extends the table of empty boards to `max`, and at least through the first period.
+pub fn write_lengths(law: &Law, max: u64, writer: &mut Writer, run: &Run) -> Result<()> {
+    let max = max.max(law.preperiod + law.period - 1);
+    writer.reserve(max.saturating_sub(writer.rows()) as f64, run)?;
+    let stage = run.stage("lengths", max).resumed_at(writer.rows());
+    while writer.rows() < max {
+        let lengths = (writer.rows() + 1..=max).take(PIECE);
+        writer.extend(&lengths.map(|n| law.outcome(n) as u8).collect::<Vec<_>>())?;
+        stage.set(writer.rows());
+        run.check()?;
+        writer.commit_if_due()?;
+    }
+    Ok(())
+}
+
+pub fn boards_header(length: u64) -> Result<Header> {
+    if length > LONGEST_EXHAUSTIVE {
+        refuse!(
+            "all 3^{length} boards need more than 16 EiB of memory; --position takes any length"
+        );
+    }
+    Board::check_length(length)?;
+    let kind = Kind::Word { alphabet: Symbol::ALPHABET.to_owned(), length: length as u32 };
+    let position = Column { name: "position".to_owned(), kind, source: Source::Key };
+    let columns = vec![position, Column::labelled("outcome", &Outcome::LABELS).nullable()];
+    Ok(Header::new("sos", json!({"length": length}), Key::Word, columns))
+}
+
+/// Solves every board of a length. A table that is not `saved` shares the memory with the solver.
+pub fn write_boards(length: u32, writer: &mut Writer, saved: bool, run: &Run) -> Result<()> {
+    let boards = 3_f64.powi(length as i32);
+    run.reserve(
+        if saved { boards } else { 2.0 * boards },
+        format!("solving all 3^{length} boards"),
+    )?;
+    writer.reserve(boards, run)?;
+    for piece in Solved::new(length, run)?.pieces(PIECE) {
+        writer.extend_records(&piece.map(record).collect::<Vec<_>>())?;
+        run.check()?;
+    }
+    Ok(())
+}
+
+/// A label as the table of boards stores it.
+pub(super) fn record(label: Label) -> u8 {
+    label.map_or(u8::MAX, |outcome| outcome as u8)
+}
+
+/// How many boards of a table have each of these outcomes.
+pub fn count<const N: usize>(table: &Table, outcomes: [Outcome; N]) -> Result<[u64; N]> {
+    let mut counts = [0; N];
+    for start in (0..table.rows()).step_by(PIECE) {
+        let records = table.records(start..table.rows().min(start + PIECE as u64))?;
+        for (count, outcome) in counts.iter_mut().zip(outcomes) {
+            // Sums of up to 255 stay in bytes, which vector code adds fastest.
+            let sum = |run: &[u8]| run.iter().map(|&r| u8::from(r == outcome as u8)).sum::<u8>();
+            *count += records.chunks(192).map(|run| u64::from(sum(run))).sum::<u64>();
+        }
+    }
+    Ok(counts)
+}
