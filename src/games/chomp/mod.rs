@@ -1,9 +1,25 @@
-//! Not built yet.
+//! Chomp: a bite removes a square and all to its right and below. The last square is poison.
+//!
+//! `shape` has the rules. `search` finds P-positions, by the `sieve` or a `narrow` route, and
+//! hands them to a `sink`; `openings`, `position` and `tables` each bring their own. `grundy`
+//! runs the sieve once for each value.
 
-use crate::error::{Result, refuse};
-use crate::run::Run;
-use crate::table::Table;
+mod bits;
+mod grundy;
+mod narrow;
+mod openings;
+mod plain;
+pub mod position;
+mod search;
+mod shape;
+mod sieve;
+mod sink;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod verify;
+mod wavefront;
 
-pub fn verify(_: &Table, _deep: bool, _: &Run) -> Result<Vec<String>> {
-    refuse!("chomp is not built yet")
-}
+pub use shape::Shape;
+pub use tables::{Contents, Tabulation};
+pub use verify::verify;

@@ -1,0 +1,239 @@
+//! Sets of shapes as bits, and the vector code that combines them.
+#![allow(unsafe_code)]
+
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+use crate::error::{Error, Result};
+use crate::text::show::size;
+
+/// The unit in which the sieve stores and combines bits.
+pub type Block = [u64; 4];
+pub const BLOCK_BITS: usize = 256;
+
+/// A square of 64 × 64 bits, a word to a row: the unit of the narrow routes.
+pub type Tile = [u64; 64];
+
+/// The lowest `count` bits of a word, or all of them.
+#[inline(always)]
+pub fn low_bits(count: usize) -> u64 {
+    if count < 64 { (1 << count) - 1 } else { u64::MAX }
+}
+
+/// The places of the set bits, ascending.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// Zeroed memory that costs nothing until it is touched, on huge pages where there are any.
+pub struct Zeroed<T> {
+    map: MmapMut,
+    items: std::marker::PhantomData<T>,
+}
+
+impl<T: bytemuck::Pod> Zeroed<T> {
+    pub fn new(len: usize) -> Result<Self> {
+        let bytes = len * size_of::<T>();
+        let map = MmapMut::map_anon(bytes).map_err(|cause| {
+            Error::Refused(format!("cannot get {} of memory: {cause}", size(bytes as f64)))
+        })?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Zeroed { map, items: std::marker::PhantomData })
+    }
+}
+
+impl<T: bytemuck::Pod> Deref for Zeroed<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&self.map)
+    }
+}
+
+impl<T: bytemuck::Pod> DerefMut for Zeroed<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut self.map)
+    }
+}
+
+/// An instruction set. The methods given here are the portable ones.
+pub trait Simd: Copy + Send + Sync {
+    /// Runs `work`, which must be `#[inline(always)]`, compiled for this instruction set.
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(always)]
+    fn union(self, a: Block, b: Block) -> Block {
+        std::array::from_fn(|word| a[word] | b[word])
+    }
+
+    #[inline(always)]
+    fn minus(self, a: Block, b: Block) -> Block {
+        std::array::from_fn(|word| a[word] & !b[word])
+    }
+
+    /// A bit for each word of `block` that is not zero.
+    #[inline(always)]
+    fn occupied(self, block: Block) -> u32 {
+        (0..4).fold(0, |bits, word| bits | u32::from(block[word] != 0) << word)
+    }
+
+    /// A bit for each row in which some bit of `wanted` is set in neither tile.
+    #[inline(always)]
+    fn rows_with_room(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
+        (0..64).fold(0, |rows, row| rows | u64::from(wanted & !(a[row] | b[row]) != 0) << row)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Simd for Portable {}
+
+/// Evaluates `$work` with `$simd` bound to the instruction set that `$kernel` names.
+macro_rules! with_simd {
+    ($kernel:expr, |$simd:ident| $work:expr) => {
+        match $kernel {
+            #[cfg(x86_kernels)]
+            kernel if let Some($simd) = $crate::games::chomp::bits::Avx512::of(kernel) => $work,
+            #[cfg(x86_kernels)]
+            kernel if let Some($simd) = $crate::games::chomp::bits::Avx2::of(kernel) => $work,
+            _ => {
+                let $simd = $crate::games::chomp::bits::Portable;
+                $work
+            }
+        }
+    };
+}
+
+pub(super) use with_simd;
+#[cfg(x86_kernels)]
+pub use x86::{Avx2, Avx512};
+
+#[cfg(x86_kernels)]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    use super::{Block, Simd, Tile};
+    use crate::run::Kernel;
+
+    /// Exists only on a processor that has AVX2.
+    #[derive(Clone, Copy)]
+    pub struct Avx2(());
+
+    /// Exists only on a processor that has AVX-512.
+    #[derive(Clone, Copy)]
+    pub struct Avx512(Avx2);
+
+    impl Avx2 {
+        pub fn of(kernel: Kernel) -> Option<Self> {
+            (kernel >= Kernel::Avx2).then_some(Avx2(()))
+        }
+    }
+
+    impl Avx512 {
+        pub fn of(kernel: Kernel) -> Option<Self> {
+            (kernel >= Kernel::Avx512).then_some(Avx512(Avx2(())))
+        }
+    }
+
+    impl Simd for Avx2 {
+        #[inline(always)]
+        fn run<T>(self, work: impl FnOnce() -> T) -> T {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn compiled<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: `self` exists, so the processor has these features.
+            unsafe { compiled(work) }
+        }
+
+        #[inline(always)]
+        fn union(self, a: Block, b: Block) -> Block {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            cast(unsafe { _mm256_or_si256(cast(a), cast(b)) })
+        }
+
+        #[inline(always)]
+        fn minus(self, a: Block, b: Block) -> Block {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            cast(unsafe { _mm256_andnot_si256(cast(b), cast(a)) })
+        }
+
+        #[inline(always)]
+        fn occupied(self, block: Block) -> u32 {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            unsafe {
+                let empty = _mm256_cmpeq_epi64(cast(block), _mm256_setzero_si256());
+                _mm256_movemask_pd(_mm256_castsi256_pd(empty)) as u32 ^ 0b1111
+            }
+        }
+
+        #[inline(always)]
+        fn rows_with_room(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
+            let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+            let mut rows = 0;
+            for k in 0..16 {
+                let room = self.minus([wanted; 4], self.union(a[k], b[k]));
+                rows |= u64::from(self.occupied(room)) << (4 * k);
+            }
+            rows
+        }
+    }
+
+    impl Simd for Avx512 {
+        #[inline(always)]
+        fn run<T>(self, work: impl FnOnce() -> T) -> T {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+            fn compiled<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: `self` exists, so the processor has these features.
+            unsafe { compiled(work) }
+        }
+
+        #[inline(always)]
+        fn union(self, a: Block, b: Block) -> Block {
+            self.0.union(a, b)
+        }
+
+        #[inline(always)]
+        fn minus(self, a: Block, b: Block) -> Block {
+            self.0.minus(a, b)
+        }
+
+        #[inline(always)]
+        fn occupied(self, block: Block) -> u32 {
+            self.0.occupied(block)
+        }
+
+        #[inline(always)]
+        fn rows_with_room(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
+            let (a, b) = (a.as_chunks::<8>().0, b.as_chunks::<8>().0);
+            let mut rows = [0_u8; 8];
+            for k in 0..8 {
+                // SAFETY: `self` exists, so the processor has AVX-512 F. Both loads are
+                // of eight words, from arrays of eight.
+                rows[k] = unsafe {
+                    let a = _mm512_loadu_si512(a[k].as_ptr().cast());
+                    let used = _mm512_or_si512(a, _mm512_loadu_si512(b[k].as_ptr().cast()));
+                    let wanted = _mm512_set1_epi64(wanted as i64);
+                    _mm512_cmpneq_epi64_mask(_mm512_and_si512(used, wanted), wanted)
+                };
+            }
+            u64::from_le_bytes(rows)
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The search for the P-positions inside a shape: the choice of route, and its memory.
+
+use std::fmt::Display;
+
+use super::bits::with_simd;
+use super::narrow::{four_rows, three_rows, two_rows};
+use super::shape::Shape;
+use super::sieve::Tops;
+use super::sink::Sink;
+use crate::error::{Result, refuse};
+use crate::run::Run;
+use crate::text::show::size;
+
+/// The sieve counts shapes in 64 bits, with room for its padding.
+const MOST_SHAPES: f64 = (1_u64 << 56) as f64;
+/// A job that takes this much memory says so before it starts.
+const NOTABLE_BYTES: f64 = (256 << 20) as f64;
+
+enum Route {
+    TwoRows,
+    ThreeRows([usize; 3]),
+    FourRows([usize; 4]),
+    Sieve(Tops),
+}
+
+/// A search that has been found to fit in memory.
+pub struct Search {
+    bound: Shape,
+    route: Route,
+    /// How many sinks it can keep busy.
+    pub lanes: usize,
+}
+
+impl Search {
+    /// Plans the search inside `bound`, which is not tall. The caller will hold `extra(lanes)`
+    /// bytes of its own, and `job` names the work in a refusal.
+    pub fn plan(
+        bound: &Shape,
+        extra: impl Fn(usize) -> f64,
+        job: &dyn Display,
+        run: &Run,
+    ) -> Result<Self> {
+        let route = match *bound.rows() {
+            [_] | [_, _] => Route::TwoRows,
+            [p, q, r] => Route::ThreeRows([p, q, r].map(|length| length as usize)),
+            [a, b, c, d] => Route::FourRows([a, b, c, d].map(|length| length as usize)),
+            _ => {
+                check_countable(bound, Shape::new(&bound.rows()[1..]).positions(), job, run)?;
+                Route::Sieve(Tops::new(bound.rows()))
+            }
+        };
+        let useful = match &route {
+            Route::TwoRows => 1,
+            Route::ThreeRows(bound) => three_rows::useful_lanes(*bound, run.threads),
+            Route::FourRows(bound) => four_rows::useful_lanes(*bound, run.threads),
+            Route::Sieve(tops) => tops.useful_lanes(run.threads),
+        };
+        let bytes = |lanes| match &route {
+            Route::TwoRows => 0.0,
+            Route::ThreeRows(bound) => three_rows::bytes(*bound, lanes),
+            Route::FourRows(bound) => four_rows::bytes(*bound, lanes),
+            Route::Sieve(tops) => tops.bytes(lanes),
+        };
+        let lanes = lanes_that_fit(useful, |lanes| bytes(lanes) + extra(lanes), job, run)?;
+        Ok(Search { bound: bound.clone(), route, lanes })
+    }
+
+    /// Hands every P-position to one of the sinks, of which there are at most `lanes`.
+    pub fn run<K: Sink>(self, sinks: &mut [K], run: &Run) -> Result<()> {
+        debug_assert!(sinks.len() <= if K::ORDERED { 1 } else { self.lanes });
+        let stage = run.stage("positions", self.bound.positions() as u64);
+        let advance = &|shapes| {
+            stage.advance(shapes);
+            run.check()
+        };
+        with_simd!(run.kernel, |simd| match self.route {
+            Route::TwoRows => two_rows::find(self.bound.rows(), &mut sinks[0]),
+            Route::ThreeRows(bound) => three_rows::find(bound, simd, sinks, advance),
+            Route::FourRows(bound) => four_rows::find(bound, simd, sinks, advance),
+            Route::Sieve(tops) => tops.find(simd, sinks, advance),
+        })
+    }
+}
+
+/// Refuses a bound that is too large even to lay out. The job would hold `bits` at the least.
+pub fn check_countable(bound: &Shape, bits: f64, job: &dyn Display, run: &Run) -> Result<()> {
+    if bound.positions() > MOST_SHAPES {
+        run.reserve(bits / 8.0, job)?;
+        refuse!("{job} has more than 2^56 positions");
+    }
+    Ok(())
+}
+
+/// The most lanes, up to `useful`, whose `bytes` fit in memory. If not even one does, refuses.
+pub fn lanes_that_fit(
+    useful: usize,
+    bytes: impl Fn(usize) -> f64,
+    job: &dyn Display,
+    run: &Run,
+) -> Result<usize> {
+    let lanes = (2..=useful).rfind(|&lanes| bytes(lanes) <= run.memory as f64).unwrap_or(1);
+    run.reserve(bytes(lanes), job)?;
+    if bytes(lanes) >= NOTABLE_BYTES {
+        run.note(format_args!("{job} needs about {} of memory", size(bytes(lanes))));
+    }
+    Ok(lanes)
+}

@@ -1,0 +1,244 @@
+//! The tables of a box: their headers, and their rows in order.
+
+use serde_json::json;
+
+use super::grundy::Grundy;
+use super::openings::Openings;
+use super::search::Search;
+use super::shape::Shape;
+use super::sink::Each;
+use crate::error::{Result, refuse};
+use crate::run::Run;
+use crate::table::{Column, Header, Key, Kind, Writer};
+use crate::text::show::{grouped, joined};
+
+/// A table of shapes has a column for each row of the box.
+const MOST_ROW_COLUMNS: usize = 10_000;
+/// Values are written, and the progress shown, this many at a time.
+const PIECE: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Contents {
+    PPositions,
+    Values,
+    Openings { with_values: bool },
+}
+
+/// One table of one box.
+pub struct Tabulation {
+    pub board: Shape,
+    pub contents: Contents,
+}
+
+impl Tabulation {
+    pub fn new(rows: u64, cols: u64, contents: Contents) -> Result<Self> {
+        let board = Shape::rectangle(rows, cols)?;
+        if board.height() > MOST_ROW_COLUMNS && !matches!(contents, Contents::Openings { .. }) {
+            let most = grouped(MOST_ROW_COLUMNS as u64);
+            refuse!("a table of shapes has up to {most} rows to a shape; swap --rows and --cols");
+        }
+        Ok(Tabulation { board, contents })
+    }
+
+    pub fn name(&self) -> String {
+        let suffix = match self.contents {
+            Contents::PPositions => "",
+            Contents::Values => "-grundy",
+            Contents::Openings { with_values: false } => "-openings",
+            Contents::Openings { with_values: true } => "-openings-grundy",
+        };
+        format!("chomp-{}x{}{suffix}", self.board.height(), self.board.width())
+    }
+
+    pub fn header(&self) -> Header {
+        let (rows, cols) = (self.board.height(), self.board.width() as u64);
+        let names = (1..=rows).map(|row| format!("row{row}"));
+        let grundy = Column::integer("grundy");
+        let (key, columns) = match self.contents {
+            Contents::PPositions => (
+                Key::SortedShape { rows, cols },
+                names.map(|name| Column::integer(&name)).collect(),
+            ),
+            Contents::Values => {
+                let columns = names.map(|name| Column::key(&name)).chain([grundy]);
+                (Key::Shape { rows, cols }, columns.collect())
+            }
+            Contents::Openings { with_values } => {
+                let mut columns = vec![
+                    Column::key("rows"),
+                    Column::key("cols"),
+                    Column::integer("p_positions"),
+                    Column::stored("winning_bites", Kind::Text),
+                ];
+                columns.extend(with_values.then_some(grundy));
+                (Key::Grid { start: 1, width: cols }, columns)
+            }
+        };
+        Header::new("chomp", json!({"rows": rows, "cols": cols}), key, columns)
+    }
+
+    /// Writes every row. A table that is not `saved` shares the memory with its solver.
+    pub fn write(&self, writer: &mut Writer, saved: bool, run: &Run) -> Result<()> {
+        let table = self.table_bytes();
+        let beside = if saved { 0.0 } else { table };
+        let job = format!("the {}×{} box", self.board.height(), self.board.width());
+        let flat = self.board.laid_flat();
+        // Every refusal comes before any work, and memory's before the disk's.
+        match self.contents {
+            Contents::PPositions => {
+                let held = if self.board.is_tall() { 32.0 * self.p_positions() } else { 0.0 };
+                let search = Search::plan(&flat, |_| beside + held, &job, run)?;
+                writer.reserve(table, run)?;
+                self.write_p_positions(search, writer, run)
+            }
+            Contents::Values => {
+                let grundy = Grundy::plan_all(&flat, beside, &job, run)?;
+                writer.reserve(table, run)?;
+                self.write_values(&grundy.of_all(run)?[1..], writer, run)
+            }
+            Contents::Openings { with_values } => {
+                let grundy = with_values.then(|| Grundy::plan(&flat, 2.0 * table, &job, run));
+                let grundy = grundy.transpose()?;
+                let search =
+                    Search::plan(&flat, |lanes| Openings::bytes(&flat, lanes) + table, &job, run)?;
+                writer.reserve(table, run)?;
+                self.write_openings(search, grundy, writer, run)
+            }
+        }
+    }
+
+    /// An estimate, fitted to the known counts: from 1.5 positions in as many as there are
+    /// squares for a square box, up to 3.5 for a narrow one.
+    fn p_positions(&self) -> f64 {
+        let (rows, cols) = (self.board.height() as f64, self.board.width() as f64);
+        (3.5 - 2.0 * rows.min(cols) / rows.max(cols)) * self.board.positions() / (rows * cols)
+    }
+
+    fn table_bytes(&self) -> f64 {
+        let width_for = |largest| match largest {
+            ..256 => 1.0,
+            256..65_536 => 2.0,
+            _ => 4.0,
+        };
+        let (rows, squares) = (self.board.height() as f64, self.board.squares());
+        match self.contents {
+            Contents::PPositions => {
+                self.p_positions() * rows * width_for(self.board.width() as u64)
+            }
+            Contents::Values => self.board.positions() * width_for(squares - 1),
+            Contents::Openings { .. } => 32.0 * squares as f64,
+        }
+    }
+
+    fn write_p_positions(&self, search: Search, writer: &mut Writer, run: &Run) -> Result<()> {
+        let mut codes = vec![0; self.board.height()];
+        if !self.board.is_tall() {
+            let write = |rows: &[u32]| {
+                codes.iter_mut().zip(rows).for_each(|(code, &length)| *code = length.into());
+                writer.push(&codes)
+            };
+            return search.run(&mut [Each::new(write)], run);
+        }
+        // The search gives column heights. With the last column most significant, their order is
+        // that of the rows. They fit: a box that needs more bits has over 2^56 positions.
+        let (bits, cols) = (self.board.height().ilog2() + 1, self.board.width());
+        if bits * cols as u32 > u128::BITS {
+            refuse!("this box is too large to transpose; swap --rows and --cols");
+        }
+        let mut found = Vec::new();
+        let hold = |heights: &[u32]| {
+            found.push(heights.iter().rfold(0, |key, &height| key << bits | u128::from(height)));
+            Ok(())
+        };
+        search.run(&mut [Each::new(hold)], run)?;
+        rayon::slice::ParallelSliceMut::par_sort_unstable(&mut found[..]);
+        let stage = run.stage("rows", found.len() as u64);
+        for piece in found.chunks(PIECE / codes.len() + 1) {
+            for key in piece {
+                let mut filled = 0;
+                for col in (0..cols).rev() {
+                    let height = (key >> (bits * col as u32)) as usize & ((1 << bits) - 1);
+                    codes[filled..height].fill(col as u64 + 1);
+                    filled = height;
+                }
+                codes[filled..].fill(0);
+                writer.push(&codes)?;
+            }
+            stage.advance(piece.len() as u64);
+            run.check()?;
+        }
+        Ok(())
+    }
+
+    /// `values` are in the order of the box laid flat.
+    fn write_values(&self, values: &[u16], writer: &mut Writer, run: &Run) -> Result<()> {
+        writer.make_room_for(&[values.iter().copied().reduce(u16::max).unwrap_or(0).into()])?;
+        let stage = run.stage("rows", values.len() as u64);
+        let mut transposed = self.board.is_tall().then(|| TransposedRanks::new(&self.board));
+        for piece in values.chunks(PIECE) {
+            match &mut transposed {
+                None => writer.extend(piece)?,
+                Some(ranks) => {
+                    let piece = (0..piece.len()).map(|_| values[ranks.step() as usize - 1]);
+                    writer.extend(&piece.collect::<Vec<_>>())?;
+                }
+            }
+            stage.advance(piece.len() as u64);
+            run.check()?;
+        }
+        Ok(())
+    }
+
+    fn write_openings(
+        &self,
+        search: Search,
+        grundy: Option<Grundy>,
+        writer: &mut Writer,
+        run: &Run,
+    ) -> Result<()> {
+        let (height, width) = (self.board.height() as u32, self.board.width() as u32);
+        let boards = || (1..=height).flat_map(|rows| (1..=width).map(move |cols| (rows, cols)));
+        let openings = Openings::find(&self.board, search, run)?;
+        let flat = |(rows, cols)| if self.board.is_tall() { (cols, rows) } else { (rows, cols) };
+        let shapes = boards().map(flat).map(|(rows, cols)| Shape::new(&vec![cols; rows as usize]));
+        let values = grundy.map(|grundy| grundy.of_some(shapes, run)).transpose()?;
+        for (place, (rows, cols)) in boards().enumerate() {
+            let (count, bites) = openings.of(rows, cols);
+            let mut codes = vec![count, writer.text(&joined(bites, " "))];
+            codes.extend(values.as_ref().map(|values| u64::from(values[place])));
+            writer.push(&codes)?;
+            run.check()?;
+        }
+        Ok(())
+    }
+}
+
+/// Walks through the shapes of a box in order, and gives the rank of each one's transpose.
+struct TransposedRanks {
+    rows: usize,
+    /// The columns of the present shape, which are the rows of its transpose.
+    heights: Vec<usize>,
+    /// `before[col][height]` is what that column adds to the rank.
+    before: Vec<Vec<u64>>,
+}
+
+impl TransposedRanks {
+    fn new(board: &Shape) -> Self {
+        let (rows, cols) = (board.height(), board.width());
+        let mut before = vec![Vec::from_iter(0..=rows as u64); cols];
+        for col in (0..cols - 1).rev() {
+            for height in 1..=rows {
+                before[col][height] = before[col][height - 1] + before[col + 1][height];
+            }
+        }
+        TransposedRanks { rows, heights: vec![0; cols], before }
+    }
+
+    /// Lengthens the lowest row that can grow, and empties those below it.
+    fn step(&mut self) -> u64 {
+        let full = self.heights.iter().take_while(|&&height| height == self.rows).count();
+        let height = self.heights[full] + 1;
+        self.heights[..=full].fill(height);
+        self.heights.iter().zip(&self.before).map(|(&height, before)| before[height]).sum()
+    }
+}
