@@ -20,9 +20,11 @@ pub fn read(path: &Path, limit: u64) -> Result<String> {
         io::stdin().take(limit + 1).read_to_end(&mut bytes).during("read", path)?;
     } else {
         let file = File::open(path).during("read", path)?;
-        if file.metadata().during("read", path)?.len() > limit {
+        let length = file.metadata().during("read", path)?.len();
+        if length > limit {
             return too_large();
         }
+        bytes.try_reserve_exact(length as usize).map_err(Into::into).during("read", path)?;
         file.take(limit + 1).read_to_end(&mut bytes).during("read", path)?;
     }
     if bytes.len() as u64 > limit {
@@ -52,8 +54,11 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
     }
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     text.truncate(text.trim_end_matches('\x1a').len());
-    if text.contains('\r') {
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    // One at a time, so that no more than two copies of a large text exist at once.
+    for line_end in ["\r\r\n", "\r\n", "\r"] {
+        if text.contains(line_end) {
+            text = text.replace(line_end, "\n");
+        }
     }
     Ok(text)
 }
