@@ -1,19 +1,50 @@
-//! Not built yet.
+//! `gametab fifteen`.
 
-use crate::error::{Result, refuse};
+use super::play::{PlayOptions, at_terminal};
+use super::shared::{RowOptions, Verdict};
+use crate::error::Result;
+use crate::games::classics::fifteen::{Fifteen, Position};
+use crate::games::play::Move;
 
-/// Not built yet
+/// Fifteen, which is tic-tac-toe on a magic square
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+The players take the cards 1 to 9 in turn. Whoever holds three that sum to 15 wins. A position is
+the cards in the order taken.
 
-pub fn run(_: Args) -> Result<()> {
-    refuse!("fifteen is not built yet")
+Examples:
+  gametab fifteen
+  gametab fifteen --position 5,1")]
+pub struct Args {
+    #[command(flatten)]
+    row: RowOptions,
 }
 
-/// Not built yet
-#[derive(clap::Args)]
-pub struct PlayArgs {}
+pub fn run(Args { row }: Args) -> Result<()> {
+    let position: Position = row.text()?.parse()?;
+    let moves = position.good_moves().into_iter();
+    let board = format!(
+        "Fifteen: three cards sum to 15 just if they lie on a line of the magic square\n\n{}",
+        position.picture(["First player", "Second player"])
+    );
+    let moves = moves.map(|Move { words, to }| Move { words, to: to.to_string() }).collect();
+    Verdict { board, outcome: Some(position.outcome()), moves, ..Verdict::default() }
+        .deliver(&row.game)
+}
 
-pub fn play(_: PlayArgs) -> Result<()> {
-    refuse!("fifteen is not built yet")
+/// Fifteen; from the start, unless --position gives the cards already taken
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gametab play fifteen --second")]
+pub struct PlayArgs {
+    #[command(flatten)]
+    play: PlayOptions,
+}
+
+pub fn play(PlayArgs { play }: PlayArgs) -> Result<()> {
+    let start: Position = play.start.text()?.unwrap_or_default().parse()?;
+    let mut seats = play.seats();
+    seats.rotate_left(start.mover());
+    at_terminal(Fifteen { seats }, start, &play)
 }

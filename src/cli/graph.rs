@@ -1,19 +1,72 @@
-//! Not built yet.
+//! `gametab graph`.
 
-use crate::error::{Result, refuse};
+use std::path::{Path, PathBuf};
 
-/// Not built yet
+use super::play::{PlayOptions, at_terminal};
+use super::shared::{GameOptions, Session, TableReport, Verdict};
+use crate::error::Result;
+use crate::games::classics::graph::{Graph, Solved};
+use crate::games::play::{Move, Playable};
+use crate::run::Run;
+use crate::text::show::printable;
+
+/// Any finite game, from a list of its moves
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Each line of FILE is a move: the names of two positions, from,to. A header is optional. A player
+with no move loses.
 
-pub fn run(_: Args) -> Result<()> {
-    refuse!("graph is not built yet")
+Examples:
+  gametab graph moves.csv
+  gametab graph moves.csv --position start
+  python3 my_game.py | gametab graph - --format csv")]
+pub struct Args {
+    /// The moves, or - to read them from stdin
+    file: PathBuf,
+
+    #[command(flatten)]
+    game: GameOptions,
 }
 
-/// Not built yet
-#[derive(clap::Args)]
-pub struct PlayArgs {}
+pub fn run(Args { file, game: options }: Args) -> Result<()> {
+    let session = Session::start(&options.store, &options.machine)?;
+    if let Some(name) = options.start.text()? {
+        return judge(&solve(&file, &session.run)?, &name, &options);
+    }
+    let graph = Graph::read(&file, &session.run)?;
+    let (name, header) = graph.identity();
+    let table = session.table(&name, header, |writer| graph.tabulate(writer, &session.run))?;
+    let title = format!("{}: {}", printable(&file.display().to_string()), graph.size());
+    TableReport::new(&table, table.rows(), name, title).deliver(&session, &options)
+}
 
-pub fn play(_: PlayArgs) -> Result<()> {
-    refuse!("graph is not built yet")
+fn solve(file: &Path, run: &Run) -> Result<Solved> {
+    Solved::new(Graph::read(file, run)?, run)
+}
+
+fn judge(solved: &Solved, name: &str, options: &GameOptions) -> Result<()> {
+    let node = solved.position(name)?;
+    let moves = solved.winning_moves(node).take(options.moves.saturating_add(1));
+    let moves = moves.map(|Move { words, to }| Move { words, to: solved.graph.name(to).into() });
+    Verdict::of_grundy(solved.draw(&node), solved.grundy(node), moves.collect()).deliver(options)
+}
+
+/// Any finite game; from a position to which no move leads, unless --position names another
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gametab play graph moves.csv --position start")]
+pub struct PlayArgs {
+    /// The moves, as lines from,to
+    file: PathBuf,
+
+    #[command(flatten)]
+    play: PlayOptions,
+}
+
+pub fn play(PlayArgs { file, play }: PlayArgs) -> Result<()> {
+    let solved = solve(&file, &play.session()?.run)?;
+    let start =
+        play.start.text()?.map_or_else(|| Ok(solved.start()), |name| solved.position(&name))?;
+    at_terminal(solved, start, &play)
 }

@@ -1,19 +1,150 @@
-//! Not built yet.
+//! `gametab token`.
 
-use crate::error::{Result, refuse};
+use std::path::PathBuf;
 
-/// Not built yet
+use super::play::{PlayOptions, at_terminal};
+use super::shared::{GameOptions, Session, TableReport, Verdict};
+use crate::error::{Result, bad_input};
+use crate::games::classics::token::{Board, Piece, Solved, Square, Token};
+use crate::games::play::Move;
+use crate::nimber::Outcome;
+use crate::table::{Cell, Table};
+use crate::text::{file, number};
+
+const USUAL_SIDE: u64 = 8;
+const LARGEST_FILE: u64 = 32 << 20;
+
+/// A token that heads for a corner, like a king or a queen, perhaps around a swamp
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+The token moves up, right or diagonally, toward the upper right corner. A player who cannot move
+loses. A square is named by its distances from that corner: up,right.
 
-pub fn run(_: Args) -> Result<()> {
-    refuse!("token is not built yet")
+Examples:
+  gametab token --rows 8 --cols 8
+  gametab token --piece queen --position 7,4      Wythoff's game
+  gametab token --board swamp.txt                 rows of . (open) and # (swamp)")]
+pub struct Args {
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    game: GameOptions,
 }
 
-/// Not built yet
 #[derive(clap::Args)]
-pub struct PlayArgs {}
+struct Rules {
+    /// The board's height [default: 8, or what the position needs]
+    #[arg(long, value_name = "R", value_parser = number::positive)]
+    rows: Option<u64>,
 
-pub fn play(_: PlayArgs) -> Result<()> {
-    refuse!("token is not built yet")
+    /// The board's width [default: 8, or what the position needs]
+    #[arg(long, value_name = "C", value_parser = number::positive)]
+    cols: Option<u64>,
+
+    /// How the token moves
+    #[arg(long, value_enum, default_value_t)]
+    piece: Piece,
+
+    /// A file that draws the board, with . for an open square and # for swamp
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+}
+
+impl Rules {
+    /// The game, on a board that has `token` on it.
+    fn game(&self, token: Option<Square>) -> Result<Token> {
+        let board = match &self.board {
+            Some(path) => {
+                let text = file::read(path, LARGEST_FILE)?;
+                text.parse::<Board>().map_err(|error| error.at(path.display()))?
+            }
+            None => {
+                let side = |given: Option<u64>, distance: Option<usize>| {
+                    given.or(distance.map(|d| (d as u64).saturating_add(1))).unwrap_or(USUAL_SIDE)
+                };
+                let rows = side(self.rows, token.map(|square| square.up));
+                Board::clear(rows, side(self.cols, token.map(|square| square.right)))?
+            }
+        };
+        let Board { rows, cols, .. } = board;
+        if self.rows.is_some_and(|r| r != rows as u64)
+            || self.cols.is_some_and(|c| c != cols as u64)
+        {
+            bad_input!("the file's board is {rows}×{cols}; leave out --rows and --cols");
+        }
+        token.map_or(Ok(()), |square| board.admit(square))?;
+        Ok(Token { board, piece: self.piece })
+    }
+}
+
+pub fn run(Args { rules, game: options }: Args) -> Result<()> {
+    let session = Session::start(&options.store, &options.machine)?;
+    let token = options.start.text()?.map(|typed| typed.parse()).transpose()?;
+    let game = rules.game(token)?;
+    match token {
+        Some(token) => judge(&Solved::new(game, &session.run)?, token, &options),
+        None => tabulate(&game, &session, &options),
+    }
+}
+
+fn tabulate(game: &Token, session: &Session, options: &GameOptions) -> Result<()> {
+    let name = game.name();
+    let table =
+        session.table(&name, game.header(), |writer| game.tabulate(writer, &session.run))?;
+    let mut report = TableReport::new(&table, table.rows(), name, game.title());
+    let (goal, mut safe) = (Square { up: 0, right: 0 }, Vec::new());
+    for square in game.board.pictured(goal) {
+        safe.extend((grundy(&table, square)? == Some(0)).then_some(square));
+    }
+    let legend = if game.board.has_swamp() { ", and # is swamp" } else { "" };
+    let picture = game.board.picture(goal, |square| if safe.contains(&square) { 'P' } else { '.' });
+    report.body = Some(format!("{picture}\nP is safe to move to{legend}.\n"));
+    let start = game.board.lower_left();
+    if let Some(value) = grundy(&table, start)? {
+        let outcome = Outcome::of_grundy(value).in_words();
+        report.summary = format!("The lower left, {start}, has Grundy value {value}: {outcome}.\n");
+    }
+    report.deliver(session, options)
+}
+
+/// The stored value of a square, or `None` in the swamp.
+fn grundy(table: &Table, square: Square) -> Result<Option<u64>> {
+    let row = table.find(&[square.up, square.right].map(|part| Cell::Integer(part as u64)))?;
+    row.map(|row| Ok(table.row_codes(row)?[2])).transpose()
+}
+
+fn judge(solved: &Solved, token: Square, options: &GameOptions) -> Result<()> {
+    let picture = solved.game.board.picture(token, |square| match solved.grundy(square) {
+        _ if square == token => '@',
+        0 => 'P',
+        _ => '.',
+    });
+    let title = solved.game.title();
+    let board = format!("{title}\n\n{picture}\nThe token @ is at {token}. P is safe to move to.\n");
+    let moves = solved.winning_moves(token);
+    let moves = moves.map(|Move { words, to }| Move { words, to: to.to_string() }).collect();
+    Verdict::of_grundy(board, solved.grundy(token), moves).deliver(options)
+}
+
+/// The token game; from the lower left, unless --position says otherwise
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gametab play token
+  gametab play token --piece queen --rows 10 --cols 14")]
+pub struct PlayArgs {
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    play: PlayOptions,
+}
+
+pub fn play(PlayArgs { rules, play }: PlayArgs) -> Result<()> {
+    let token = play.start.text()?.map(|typed| typed.parse()).transpose()?;
+    let game = rules.game(token)?;
+    let start = token.unwrap_or(game.board.lower_left());
+    game.board.admit(start).map_err(|error| error.at("give --position"))?;
+    at_terminal(Solved::new(game, &play.session()?.run)?, start, &play)
 }

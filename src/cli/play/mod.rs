@@ -59,6 +59,11 @@ impl PlayOptions {
     pub fn session(&self) -> Result<Session> {
         Session::start(&self.store, &self.machine)
     }
+
+    /// The names of the player who moves first, and of the other.
+    pub fn seats(&self) -> [&'static str; 2] {
+        if self.second { ["Computer", "You"] } else { ["You", "Computer"] }
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod options;
 mod report;
+mod row;
 mod session;
 mod verdict;
 
@@ -9,6 +10,7 @@ use std::io::{self, BufWriter, Write};
 
 pub use options::{Format, GameOptions, MachineOptions, PositionOptions, StoreOptions};
 pub use report::TableReport;
+pub use row::RowOptions;
 pub use session::Session;
 pub use verdict::Verdict;
 
