@@ -77,6 +77,11 @@ pub trait Simd: Copy + Send + Sync {
     }
 
     #[inline(always)]
+    fn both(self, a: Block, b: Block) -> Block {
+        std::array::from_fn(|word| a[word] & b[word])
+    }
+
+    #[inline(always)]
     fn minus(self, a: Block, b: Block) -> Block {
         std::array::from_fn(|word| a[word] & !b[word])
     }
@@ -87,10 +92,10 @@ pub trait Simd: Copy + Send + Sync {
         (0..4).fold(0, |bits, word| bits | u32::from(block[word] != 0) << word)
     }
 
-    /// A bit for each row in which some bit of `wanted` is set in neither tile.
+    /// A bit for each row in which some bit of `wanted` is set in both tiles.
     #[inline(always)]
     fn rows_with_room(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
-        (0..64).fold(0, |rows, row| rows | u64::from(wanted & !(a[row] | b[row]) != 0) << row)
+        (0..64).fold(0, |rows, row| rows | u64::from(wanted & a[row] & b[row] != 0) << row)
     }
 }
 
@@ -104,8 +109,6 @@ macro_rules! with_simd {
     ($kernel:expr, |$simd:ident| $work:expr) => {
         match $kernel {
             #[cfg(x86_kernels)]
-            kernel if let Some($simd) = $crate::games::chomp::bits::Avx512::of(kernel) => $work,
-            #[cfg(x86_kernels)]
             kernel if let Some($simd) = $crate::games::chomp::bits::Avx2::of(kernel) => $work,
             _ => {
                 let $simd = $crate::games::chomp::bits::Portable;
@@ -117,7 +120,7 @@ macro_rules! with_simd {
 
 pub(super) use with_simd;
 #[cfg(x86_kernels)]
-pub use x86::{Avx2, Avx512};
+pub use x86::Avx2;
 
 #[cfg(x86_kernels)]
 mod x86 {
@@ -128,23 +131,13 @@ mod x86 {
     use super::{Block, Simd, Tile};
     use crate::run::Kernel;
 
-    /// Exists only on a processor that has AVX2.
+    /// Exists only on a processor that has AVX2. It serves for AVX-512 too: a block is 256 bits.
     #[derive(Clone, Copy)]
     pub struct Avx2(());
-
-    /// Exists only on a processor that has AVX-512.
-    #[derive(Clone, Copy)]
-    pub struct Avx512(Avx2);
 
     impl Avx2 {
         pub fn of(kernel: Kernel) -> Option<Self> {
             (kernel >= Kernel::Avx2).then_some(Avx2(()))
-        }
-    }
-
-    impl Avx512 {
-        pub fn of(kernel: Kernel) -> Option<Self> {
-            (kernel >= Kernel::Avx512).then_some(Avx512(Avx2(())))
         }
     }
 
@@ -163,6 +156,12 @@ mod x86 {
         fn union(self, a: Block, b: Block) -> Block {
             // SAFETY: `self` exists, so the processor has AVX2.
             cast(unsafe { _mm256_or_si256(cast(a), cast(b)) })
+        }
+
+        #[inline(always)]
+        fn both(self, a: Block, b: Block) -> Block {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            cast(unsafe { _mm256_and_si256(cast(a), cast(b)) })
         }
 
         #[inline(always)]
@@ -185,55 +184,10 @@ mod x86 {
             let (a, b) = (a.as_chunks().0, b.as_chunks().0);
             let mut rows = 0;
             for k in 0..16 {
-                let room = self.minus([wanted; 4], self.union(a[k], b[k]));
+                let room = self.both([wanted; 4], self.both(a[k], b[k]));
                 rows |= u64::from(self.occupied(room)) << (4 * k);
             }
             rows
-        }
-    }
-
-    impl Simd for Avx512 {
-        #[inline(always)]
-        fn run<T>(self, work: impl FnOnce() -> T) -> T {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-            fn compiled<T>(work: impl FnOnce() -> T) -> T {
-                work()
-            }
-            // SAFETY: `self` exists, so the processor has these features.
-            unsafe { compiled(work) }
-        }
-
-        #[inline(always)]
-        fn union(self, a: Block, b: Block) -> Block {
-            self.0.union(a, b)
-        }
-
-        #[inline(always)]
-        fn minus(self, a: Block, b: Block) -> Block {
-            self.0.minus(a, b)
-        }
-
-        #[inline(always)]
-        fn occupied(self, block: Block) -> u32 {
-            self.0.occupied(block)
-        }
-
-        #[inline(always)]
-        fn rows_with_room(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
-            let (a, b) = (a.as_chunks::<8>().0, b.as_chunks::<8>().0);
-            let mut rows = [0_u8; 8];
-            for k in 0..8 {
-                // SAFETY: `self` exists, so the processor has AVX-512 F. Both loads are
-                // of eight words, from arrays of eight.
-                rows[k] = unsafe {
-                    let a = _mm512_loadu_si512(a[k].as_ptr().cast());
-                    let used = _mm512_or_si512(a, _mm512_loadu_si512(b[k].as_ptr().cast()));
-                    let wanted = _mm512_set1_epi64(wanted as i64);
-                    _mm512_cmpneq_epi64_mask(_mm512_and_si512(used, wanted), wanted)
-                };
-            }
-            u64::from_le_bytes(rows)
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::bits::with_simd;
-use super::narrow::{four_rows, three_rows, two_rows};
+use super::narrow::{Bound, Narrow, two_rows};
 use super::shape::Shape;
 use super::sieve::Tops;
 use super::sink::Sink;
@@ -18,8 +18,8 @@ const NOTABLE_BYTES: f64 = (256 << 20) as f64;
 
 enum Route {
     TwoRows,
-    ThreeRows([usize; 3]),
-    FourRows([usize; 4]),
+    ThreeRows(Bound<3>),
+    FourRows(Bound<4>),
     Sieve(Tops),
 }
 
@@ -42,8 +42,8 @@ impl Search {
     ) -> Result<Self> {
         let route = match *bound.rows() {
             [_] | [_, _] => Route::TwoRows,
-            [p, q, r] => Route::ThreeRows([p, q, r].map(|length| length as usize)),
-            [a, b, c, d] => Route::FourRows([a, b, c, d].map(|length| length as usize)),
+            [p, q, r] => Route::ThreeRows(Bound::new([p, q, r])),
+            [a, b, c, d] => Route::FourRows(Bound::new([a, b, c, d])),
             _ => {
                 check_countable(bound, Shape::new(&bound.rows()[1..]).positions(), job, run)?;
                 Route::Sieve(Tops::new(bound.rows()))
@@ -51,14 +51,14 @@ impl Search {
         };
         let useful = match &route {
             Route::TwoRows => 1,
-            Route::ThreeRows(bound) => three_rows::useful_lanes(*bound, run.threads),
-            Route::FourRows(bound) => four_rows::useful_lanes(*bound, run.threads),
+            Route::ThreeRows(bound) => bound.useful_lanes(run.threads),
+            Route::FourRows(bound) => bound.useful_lanes(run.threads),
             Route::Sieve(tops) => tops.useful_lanes(run.threads),
         };
         let bytes = |lanes| match &route {
             Route::TwoRows => 0.0,
-            Route::ThreeRows(bound) => three_rows::bytes(*bound, lanes),
-            Route::FourRows(bound) => four_rows::bytes(*bound, lanes),
+            Route::ThreeRows(bound) => bound.bytes(lanes),
+            Route::FourRows(bound) => bound.bytes(lanes),
             Route::Sieve(tops) => tops.bytes(lanes),
         };
         let lanes = lanes_that_fit(useful, |lanes| bytes(lanes) + extra(lanes), job, run)?;
@@ -75,8 +75,8 @@ impl Search {
         };
         with_simd!(run.kernel, |simd| match self.route {
             Route::TwoRows => two_rows::find(self.bound.rows(), &mut sinks[0]),
-            Route::ThreeRows(bound) => three_rows::find(bound, simd, sinks, advance),
-            Route::FourRows(bound) => four_rows::find(bound, simd, sinks, advance),
+            Route::ThreeRows(bound) => bound.find(simd, sinks, advance),
+            Route::FourRows(bound) => bound.find(simd, sinks, advance),
             Route::Sieve(tops) => tops.find(simd, sinks, advance),
         })
     }

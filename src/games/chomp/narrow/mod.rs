@@ -1,9 +1,64 @@
 //! Routes for boards of up to four rows, whose rows are too long for the sieve's leaves.
 //!
 //! Each fixes every row but the last. At most one length of the last row then makes a P-position:
-//! the least one that is *free*, which means that no P-position lies straight behind it in the
-//! direction of any other row.
+//! the least one from which no bite in a higher row reaches a P-position.
 
-pub mod four_rows;
-pub mod three_rows;
+mod four_rows;
+mod three_rows;
+mod tiles;
 pub mod two_rows;
+
+use super::bits::{Simd, low_bits};
+use super::sink::Sink;
+use crate::error::Result;
+
+/// The rows of a shape, inside which a route searches.
+#[derive(Clone, Copy)]
+pub struct Bound<const ROWS: usize>([usize; ROWS]);
+
+pub trait Narrow {
+    fn useful_lanes(self, threads: usize) -> usize;
+
+    fn bytes(self, lanes: usize) -> f64;
+
+    /// Runs a lane for each sink. `advance` is told of the shapes done, and may stop the work.
+    fn find<K: Sink>(
+        self,
+        simd: impl Simd,
+        sinks: &mut [K],
+        advance: &(dyn Fn(u64) -> Result<()> + Sync),
+    ) -> Result<()>;
+}
+
+impl<const ROWS: usize> Bound<ROWS> {
+    pub fn new(rows: [u32; ROWS]) -> Self {
+        Bound(rows.map(|length| length as usize))
+    }
+
+    /// The words of the last row under a strip of 64 lengths of the row above it.
+    fn words(self, strip: usize) -> usize {
+        strip.min(self.0[ROWS - 1] / 64) + 1
+    }
+
+    /// The lengths in one of those words that the last row may have.
+    fn last_row(self, word: usize) -> u64 {
+        low_bits(self.0[ROWS - 1] + 1 - 64 * word)
+    }
+
+    /// The ways to fill the last two rows, under a row of length `above`.
+    fn pairs(self, above: usize) -> u64 {
+        let [upper, lower] = [2, 1].map(|from_end| above.min(self.0[ROWS - from_end]) as u64);
+        (lower + 1) * (lower + 2) / 2 + (upper - lower) * (lower + 1)
+    }
+}
+
+/// Lists the last two rows for each length in a strip that is `filled`.
+#[inline(always)]
+fn list(mut filled: u64, strip: usize, last_rows: &[u32; 64], pairs: &mut Vec<[u32; 2]>) {
+    // A counted range, unlike `ones`, lets `extend` reserve once.
+    pairs.extend((0..filled.count_ones()).map(|_| {
+        let place = filled.trailing_zeros() as usize % 64;
+        filled &= filled - 1;
+        [(64 * strip + place) as u32, last_rows[place]]
+    }));
+}

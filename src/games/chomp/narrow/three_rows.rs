@@ -5,229 +5,204 @@
 //! reaches it from every r ≥ k, which caps r for this p. After (k, k, r), a bite in the top row
 //! reaches it from every q ≥ k, which retires this r.
 //!
-//! The cells (p, q) are taken 64 × 64 at a time, and their r a word of 64 at a time. Most words
-//! are used up for all 64 p or all 64 q, and a summary skips them. A strip of 64 p is a job of the
-//! wavefront, and its stops are runs of strips of q.
+//! A *strip* is 64 consecutive lengths of p or of q. Bit b of its `open[word][i]` is set while the
+//! i-th length may still take r = 64·word + b. The cells (p, q) are filled a strip by a strip, and
+//! a word of r at a time. A strip of p is a job of the wavefront; its stops are runs of strips of q.
 
 use std::sync::Mutex;
 
-use super::super::bits::{Simd, Tile, Zeroed, low_bits, ones};
+use super::super::bits::{Simd, low_bits, ones};
 use super::super::sink::{Listed, Sink};
 use super::super::wavefront::{self, Call, lock};
+use super::tiles::{Store, TILE_BYTES, Tiles};
+use super::{Bound, Narrow};
 use crate::error::Result;
 
 /// Strips of q to a stop.
 const STOP: usize = 16;
 
-/// The r that each of 64 consecutive lengths of one row has used.
-struct Strip<'a> {
-    /// Bit b of `used[word][i]` is r = 64·word + b, for the i-th length.
-    used: &'a mut [Tile],
-    /// For each word, r that are barred for all 64 lengths.
-    barred: &'a mut [u64],
-}
-
 struct Lane<'a, K> {
     sink: &'a mut K,
-    tops: Strip<'a>,
-    /// For each p, one more than the longest r that it may still take.
-    caps: [usize; 64],
-    /// For each p, its (q, r) so far, if the sink needs them in order.
+    tops: Tiles<'a>,
+    /// The r of each cell where two strips cross.
+    thirds: Box<[[u32; 64]; 64]>,
+    /// For each p, the (q, r) that the sink has not had yet.
     held: Vec<Vec<[u32; 2]>>,
 }
 
-/// The words of r that the strip `index` of q can reach.
-fn words(bound: [usize; 3], index: usize) -> usize {
-    index.min(bound[2] / 64) + 1
-}
-
-fn all_words(bound: [usize; 3], lanes: usize) -> usize {
-    let strips = bound[1] / 64 + 1;
-    (0..strips).map(|index| words(bound, index)).sum::<usize>() + lanes * words(bound, strips)
-}
-
-pub fn useful_lanes(bound: [usize; 3], threads: usize) -> usize {
-    threads.min(bound[1] / (64 * STOP) + 1)
-}
-
-pub fn bytes(bound: [usize; 3], lanes: usize) -> f64 {
-    let held = 64 * bound[1] * size_of::<[u32; 2]>();
-    (all_words(bound, lanes) * (size_of::<Tile>() + 8) + held) as f64
-}
-
-/// Runs a lane for each sink. `advance` is told of the shapes done, and may stop the work.
-pub fn find<K: Sink>(
-    bound: [usize; 3],
-    simd: impl Simd,
-    sinks: &mut [K],
-    advance: &(dyn Fn(u64) -> Result<()> + Sync),
-) -> Result<()> {
-    let total = all_words(bound, sinks.len());
-    let (mut used, mut barred) = (Zeroed::new(total)?, Zeroed::new(total)?);
-    let (mut used, mut barred) = (&mut used[..], &mut barred[..]);
-    let mut strip = |index| Strip {
-        used: used.split_off_mut(..words(bound, index)).unwrap_or_default(),
-        barred: barred.split_off_mut(..words(bound, index)).unwrap_or_default(),
-    };
-    let strips = bound[1] / 64 + 1;
-    let mut seconds: Vec<Strip> = (0..strips).map(&mut strip).collect();
-    let stops: Vec<_> = seconds.chunks_mut(STOP).map(Mutex::new).collect();
-    let lane = |sink| Lane { sink, tops: strip(strips), caps: [0; 64], held: vec![Vec::new(); 64] };
-    let mut lanes: Vec<_> = sinks.iter_mut().map(lane).collect();
-    let retired = Mutex::new(vec![0; words(bound, strips)]);
-    let last_strip = |job: usize| job.min(strips - 1);
-    let count = |job| last_strip(job) / STOP + 1;
-    wavefront::run(&mut lanes, bound[0] / 64 + 1, count, |lane, Call { job, stop }| {
-        if stop == 0 {
-            lane.begin(bound, job);
-        }
-        for (index, seconds) in (stop * STOP..=last_strip(job)).zip(lock(&stops[stop]).iter_mut()) {
-            let mut retired = (index == job).then(|| lock(&retired));
-            let retired = retired.as_mut().map(|words| &mut words[..=index.min(bound[2] / 64)]);
-            simd.run(
-                #[inline(always)]
-                || lane.fill(simd, (job, index), bound[1], seconds, retired),
-            )?;
-        }
-        if stop + 1 == count(job) {
-            lane.release(job)?;
-            return advance(lane.cells(bound, job));
-        }
-        advance(0)
-    })
-}
-
-impl<K: Sink> Lane<'_, K> {
-    fn begin(&mut self, bound: [usize; 3], job: usize) {
-        let words = words(bound, job).min(self.tops.used.len());
-        self.tops.used[..words].fill([0; 64]);
-        self.tops.barred[..words].fill(0);
-        let is_top = |p| (1..=bound[0]).contains(&p);
-        self.caps = std::array::from_fn(|i| if is_top(64 * job + i) { bound[2] + 1 } else { 0 });
+impl Bound<3> {
+    fn strips(self) -> usize {
+        self.0[1] / 64 + 1
     }
 
-    /// The shapes whose top row is in a strip.
-    fn cells(&self, bound: [usize; 3], job: usize) -> u64 {
-        let under = |p: usize| {
-            let (q, r) = (p.min(bound[1]) as u64, p.min(bound[2]) as u64);
-            (r + 1) * (r + 2) / 2 + (q - r) * (r + 1)
-        };
-        ((64 * job).max(1)..=(64 * job + 63).min(bound[0])).map(under).sum()
+    fn all_tiles(self, lanes: usize) -> usize {
+        let seconds: usize = (0..self.strips()).map(|strip| self.words(strip)).sum();
+        seconds + lanes * self.words(self.strips())
     }
 
-    /// Finds the r of the cells where a strip of p crosses a strip of q. If they are the same
-    /// strip, it is that of q's first use, and `retired` holds the r that earlier ones retired.
+    /// The top rows in a strip, each with its place there.
+    fn tops(self, strip: usize) -> impl Iterator<Item = (usize, usize)> {
+        (64 * strip..=self.0[0]).take(64).enumerate().filter(|&(_, p)| p > 0)
+    }
+}
+
+impl Narrow for Bound<3> {
+    fn useful_lanes(self, threads: usize) -> usize {
+        threads.min(self.strips() / STOP + 1)
+    }
+
+    fn bytes(self, lanes: usize) -> f64 {
+        let held = 64 * self.0[1] * size_of::<[u32; 2]>();
+        self.all_tiles(lanes) as f64 * TILE_BYTES + held as f64
+    }
+
+    fn find<K: Sink>(
+        self,
+        simd: impl Simd,
+        sinks: &mut [K],
+        advance: &(dyn Fn(u64) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let (strips, words) = (self.strips(), self.words(self.strips()));
+        let mut store = Store::new(self.all_tiles(sinks.len()))?;
+        let mut tiles = store.tiles();
+        let mut seconds: Vec<_> = (0..strips).map(|strip| tiles.take(self.words(strip))).collect();
+        let stops: Vec<_> = seconds.chunks_mut(STOP).map(Mutex::new).collect();
+        let mut lanes: Vec<_> =
+            sinks.iter_mut().map(|sink| Lane::new(sink, tiles.take(words))).collect();
+        let retired = Mutex::new(vec![0; words]);
+        let last_strip = |job: usize| job.min(strips - 1);
+        let count = |job| last_strip(job) / STOP + 1;
+        wavefront::run(&mut lanes, self.0[0] / 64 + 1, count, |lane, Call { job, stop }| {
+            if stop == 0 {
+                lane.begin(self, job);
+            }
+            let mut seconds = lock(&stops[stop]);
+            for (strip, seconds) in (stop * STOP..=last_strip(job)).zip(seconds.iter_mut()) {
+                let mut retired = (strip == job).then(|| lock(&retired));
+                let retired = retired.as_mut().map(|words| &mut words[..]);
+                simd.run(
+                    #[inline(always)]
+                    || lane.cross(simd, self, strip, seconds, retired),
+                );
+            }
+            let is_last = stop + 1 == count(job);
+            if is_last || !K::ORDERED {
+                simd.run(
+                    #[inline(always)]
+                    || lane.release(job),
+                )?;
+            }
+            advance(if is_last { self.tops(job).map(|(_, p)| self.pairs(p)).sum() } else { 0 })
+        })
+    }
+}
+
+impl<'a, K: Sink> Lane<'a, K> {
+    fn new(sink: &'a mut K, tops: Tiles<'a>) -> Self {
+        Lane { sink, tops, thirds: Box::new([[0; 64]; 64]), held: vec![Vec::new(); 64] }
+    }
+
+    /// Opens every r to a new strip of p.
+    fn begin(&mut self, bound: Bound<3>, job: usize) {
+        let mut is_top = [0; 64];
+        bound.tops(job).for_each(|(i, _)| is_top[i] = u64::MAX);
+        for word in 0..bound.words(job).min(self.tops.open.len()) {
+            self.tops.open[word] = is_top.map(|is_top| is_top & bound.last_row(word));
+            self.tops.summarise(word);
+        }
+    }
+
+    /// Fills the cells where the strip of p crosses a strip of q. If they are the same strip,
+    /// these q are new, and `retired` holds the r that shorter ones have retired.
     #[inline(always)]
-    fn fill(
+    fn cross(
         &mut self,
         simd: impl Simd,
-        (job, index): (usize, usize),
-        longest_second: usize,
-        seconds: &mut Strip,
+        bound: Bound<3>,
+        strip: usize,
+        seconds: &mut Tiles,
         mut retired: Option<&mut [u64]>,
-    ) -> Result<()> {
-        let in_bound = low_bits(longest_second + 1 - 64 * index);
-        // For each p, the q that still lack their r.
-        let mut pending = [in_bound; 64];
+    ) {
+        // For each p, the q that it has cells for.
+        let mut cells = [low_bits(bound.0[1] + 1 - 64 * strip); 64];
         if let Some(retired) = &retired {
-            seconds.barred.copy_from_slice(retired);
-            pending = std::array::from_fn(|i| in_bound & low_bits(i + 1));
+            open_seconds(seconds, strip, retired);
+            cells = std::array::from_fn(|i| cells[i] & low_bits(i + 1));
         }
-        let mut active = u64::MAX;
-        let mut found = [[0; 2]; 64];
-        let mut word = 0;
-        while active != 0 {
-            let Some(open) = first_open(simd, &self.tops.barred[word..], &seconds.barred[word..])
-            else {
-                break;
-            };
-            word += open;
-            let barred = self.tops.barred[word] | seconds.barred[word];
-            let (tops, used) = (&mut self.tops.used[word], &mut seconds.used[word]);
-            for i in ones(active) {
-                let p = 64 * job + i;
-                let within_cap = low_bits(self.caps[i].saturating_sub(64 * word));
-                let was_free = within_cap & !(tops[i] | barred);
-                let (mut free, mut waiting, mut count) = (was_free, pending[i], 0);
-                if word < index && retired.is_none() {
-                    for j in ones(waiting & simd.rows_with_room(used, used, free)) {
-                        let room = free & !used[j];
-                        let taken = room & room.wrapping_neg();
-                        free ^= taken;
-                        used[j] |= taken;
-                        waiting ^= u64::from(room != 0) << j;
-                        let r = 64 * word as u32 + room.trailing_zeros();
-                        found[count % 64] = [(64 * index + j) as u32, r];
-                        count += usize::from(room != 0);
-                        if free == 0 {
-                            break;
-                        }
-                    }
-                } else {
-                    // Here r may meet q, or q may meet p.
-                    for j in ones(waiting) {
-                        let q = 64 * index + j;
-                        let room = free & !used[j] & low_bits(q + 1 - 64 * word);
-                        if room == 0 {
-                            continue;
-                        }
-                        let (taken, r) = (
-                            room & room.wrapping_neg(),
-                            64 * word + room.trailing_zeros() as usize,
-                        );
-                        free ^= taken;
-                        used[j] |= taken;
-                        waiting ^= 1 << j;
-                        found[count] = [q as u32, r as u32];
-                        count += 1;
-                        if r == q {
-                            self.caps[i] = r;
+        let (mut pending, mut active, mut word) = (cells, u64::MAX, 0);
+        while active != 0
+            && let Some(skipped) =
+                first_shared(simd, &self.tops.summary[word..], &seconds.summary[word..])
+        {
+            word += skipped;
+            let (tops, later) = self.tops.open[word..].split_at_mut(1);
+            let (tops, open) = (&mut tops[0], &mut seconds.open[word]);
+            let is_at_edge = word == strip || retired.is_some();
+            for i in ones(active & simd.rows_with_room(tops, tops, seconds.summary[word])) {
+                let (mut free, mut waiting) = (tops[i], pending[i]);
+                for j in ones(waiting & simd.rows_with_room(open, open, free)) {
+                    let room = free & open[j];
+                    let taken = room & room.wrapping_neg();
+                    free ^= taken;
+                    open[j] ^= taken;
+                    waiting ^= u64::from(room != 0) << j;
+                    self.thirds[i][j] = 64 * word as u32 + room.trailing_zeros();
+                    if is_at_edge {
+                        if word == strip && taken == 1 << j {
                             free &= taken - 1;
+                            later.iter_mut().for_each(|tile| tile[i] = 0);
                         }
-                        if let Some(retired) = retired.as_mut().filter(|_| q == p) {
+                        if let Some(retired) = retired.as_mut().filter(|_| i == j) {
                             retired[word] |= taken;
-                            used[j..].iter_mut().for_each(|used| *used |= taken);
+                            open[j..].iter_mut().for_each(|open| *open &= !taken);
                         }
                     }
+                    if free == 0 {
+                        break;
+                    }
                 }
-                tops[i] |= was_free ^ free;
-                pending[i] = waiting;
-                active ^= u64::from(waiting == 0 || self.caps[i] <= 64 * (word + 1)) << i;
-                if K::ORDERED {
-                    self.held[i].extend(&found[..count]);
-                } else if count > 0 {
-                    self.sink.take(&Listed { upper: &[p as u32], lower: &found[..count] })?;
-                }
+                (tops[i], pending[i]) = (free, waiting);
+                active ^= u64::from(waiting == 0) << i;
             }
-            let unusable = |i: usize| tops[i] | !low_bits(self.caps[i].saturating_sub(64 * word));
-            self.tops.barred[word] |= (0..64).fold(u64::MAX, |all, i| all & unusable(i));
-            seconds.barred[word] |= used.iter().fold(u64::MAX, |all, used| all & used);
+            self.tops.summarise(word);
+            seconds.summarise(word);
             word += 1;
         }
-        Ok(())
+        for (i, held) in self.held.iter_mut().enumerate() {
+            super::list(cells[i] ^ pending[i], strip, &self.thirds[i], held);
+        }
     }
 
+    #[inline(always)]
     fn release(&mut self, job: usize) -> Result<()> {
-        for (p, held) in
-            (64 * job as u32..).zip(&mut self.held).filter(|(_, held)| !held.is_empty())
-        {
-            held.sort();
-            self.sink.take(&Listed { upper: &[p], lower: held })?;
-            held.clear();
+        for (p, held) in (64 * job as u32..).zip(&mut self.held) {
+            if !held.is_empty() {
+                self.sink.take(&Listed { upper: &[p], lower: held })?;
+                held.clear();
+            }
         }
         Ok(())
     }
 }
 
-/// The first word in which some bit is set in neither `a` nor `b`.
+/// Opens to each q of a new strip every r ≤ q that is not retired.
+fn open_seconds(seconds: &mut Tiles, strip: usize, retired: &[u64]) {
+    for (word, retired) in retired.iter().enumerate().take(seconds.open.len()) {
+        let up_to_q = |j| low_bits(64 * (strip - word) + j + 1);
+        seconds.open[word] = std::array::from_fn(|j| up_to_q(j) & !retired);
+        seconds.summarise(word);
+    }
+}
+
+/// The first word in which `a` and `b` share a bit.
 #[inline(always)]
-fn first_open(simd: impl Simd, a: &[u64], b: &[u64]) -> Option<usize> {
+fn first_shared(simd: impl Simd, a: &[u64], b: &[u64]) -> Option<usize> {
     let mut from = 0;
     for (&a, &b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-        if simd.occupied(simd.minus([u64::MAX; 4], simd.union(a, b))) != 0 {
+        if simd.occupied(simd.both(a, b)) != 0 {
             break;
         }
         from += 4;
     }
-    (from..a.len().min(b.len())).find(|&word| a[word] | b[word] != u64::MAX)
+    (from..a.len().min(b.len())).find(|&word| a[word] & b[word] != 0)
 }

@@ -1,0 +1,41 @@
+//! The memory of the narrow routes: tiles of 64 × 64 bits, each with a summary that skips it.
+
+use super::super::bits::{Tile, Zeroed};
+use crate::error::Result;
+
+/// The bytes of a tile and its summary.
+pub const TILE_BYTES: f64 = (size_of::<Tile>() + size_of::<u64>()) as f64;
+
+/// A bit is set while its shape is *open*: no P-position found so far has barred it.
+pub struct Tiles<'a> {
+    pub open: &'a mut [Tile],
+    /// For each tile, the union of its rows. It may hold more, until the tile is next summarised.
+    pub summary: &'a mut [u64],
+}
+
+pub struct Store(Zeroed<Tile>, Zeroed<u64>);
+
+impl Store {
+    pub fn new(tiles: usize) -> Result<Self> {
+        Ok(Store(Zeroed::new(tiles)?, Zeroed::new(tiles)?))
+    }
+
+    pub fn tiles(&mut self) -> Tiles<'_> {
+        Tiles { open: &mut self.0, summary: &mut self.1 }
+    }
+}
+
+impl<'a> Tiles<'a> {
+    /// Splits off the first `count` tiles.
+    pub fn take(&mut self, count: usize) -> Tiles<'a> {
+        Tiles {
+            open: self.open.split_off_mut(..count).unwrap_or_default(),
+            summary: self.summary.split_off_mut(..count).unwrap_or_default(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn summarise(&mut self, tile: usize) {
+        self.summary[tile] = self.open[tile].iter().fold(0, |any, row| any | row);
+    }
+}
