@@ -1,7 +1,7 @@
 //! What a table run prints, and the CSV that it leaves beside the table.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
@@ -18,6 +18,8 @@ const END_SHOWN: usize = 10;
 
 pub struct TableReport<'a> {
     pub table: &'a Table,
+    /// The stored table. It is `table`, unless that holds only rows picked from it.
+    pub path: &'a Path,
     /// The rows asked for.
     pub spans: Vec<Range<u64>>,
     /// The CSV's name, with the size in it and no extension.
@@ -36,7 +38,8 @@ impl<'a> TableReport<'a> {
     /// A report on the first `rows` rows of `table`.
     pub fn new(table: &'a Table, rows: u64, csv_name: String, title: String) -> Self {
         let (spans, summary) = (std::iter::once(0..rows).collect(), String::new());
-        TableReport { table, spans, csv_name, title, body: None, summary, facts: Map::new() }
+        let (path, facts) = (table.path(), Map::new());
+        TableReport { table, path, spans, csv_name, title, body: None, summary, facts }
     }
 
     pub fn fact(&mut self, key: &str, value: impl Into<Value>) {
@@ -46,10 +49,10 @@ impl<'a> TableReport<'a> {
     /// Stores the CSV, and prints what the options ask for.
     pub fn deliver(self, session: &Session, options: &GameOptions) -> Result<()> {
         let rows = self.count()?;
-        let stored = session.path(&self.csv_name, "csv").map(|_| self.table.path());
+        let stored = session.path(&self.csv_name, "csv").map(|_| self.path);
         let csv = self.store_csv(session, rows)?;
         if options.json {
-            let name = |path: &std::path::Path| path.display().to_string();
+            let name = |path: &Path| path.display().to_string();
             let files = json!({"table": stored.map(name), "csv": csv.as_deref().map(name)});
             let mut report = json!({"game": self.table.game(), "rows": rows, "files": files});
             self.facts.into_iter().for_each(|(key, value)| report[key] = value);
@@ -90,7 +93,7 @@ impl<'a> TableReport<'a> {
             session.run.note(format!(
                 "No CSV is stored for more than {} rows. To make one: gametab export {} --format csv",
                 grouped(MOST_CSV_ROWS),
-                shell_word(&self.table.path().display().to_string()),
+                shell_word(&self.path.display().to_string()),
             ));
             return Ok(None);
         }
