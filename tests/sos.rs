@@ -27,6 +27,15 @@ fn the_known_empty_boards_are_reproduced_and_the_period_goes_on() {
 }
 
 #[test]
+fn a_length_of_any_size_is_answered_by_the_period() {
+    let sandbox = Sandbox::new();
+    let table = sandbox.ok("sos 18446744073709551615 3 1e12 --format csv");
+    assert_eq!(table, "n,outcome\n3,D\n1000000000000,P\n18446744073709551615,N\n");
+    assert_eq!(sandbox.json("sos 1e12")["files"]["table"], "tables/sos.gtab");
+    assert!(sandbox.read("tables/sos.gtab").len() < 2000);
+}
+
+#[test]
 fn the_known_positions_are_judged() {
     let sandbox = Sandbox::new();
     for known in answers("sos_positions.csv") {

@@ -6,7 +6,7 @@ use crate::error::{Result, bad_input, refuse};
 use crate::nimber::Outcome;
 use crate::text::show::{grouped, quoted};
 
-pub const LONGEST_BOARD: u64 = 1_000_000_000;
+const LONGEST_BOARD: u64 = 1_000_000_000;
 
 /// What a square holds. The order is that of the digits of a board's number in base 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +39,10 @@ pub const SOS: [Symbol; 3] = [Symbol::S, Symbol::O, Symbol::S];
 
 /// The outcome for the player to move, or `None` if the board holds SOS and the game is over.
 pub type Label = Option<Outcome>;
+
+pub fn label_name(label: Label) -> &'static str {
+    label.map_or("finished", |outcome| Outcome::LABELS[outcome as usize])
+}
 
 /// The outcome for a player whose move has left a board with this label.
 pub fn for_the_mover(left: Label) -> Outcome {

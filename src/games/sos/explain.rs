@@ -6,7 +6,7 @@ use super::board::{Board, lacks_one_letter, spelled};
 use super::patterns::{self, Family, Sighting};
 use super::rule::{Grades, Rule};
 use crate::nimber::Outcome;
-use crate::text::show::{counted, grouped};
+use crate::text::show::{counted, grouped, joined};
 
 /// What decides a board, and where it lies.
 pub struct Landmark {
@@ -17,7 +17,7 @@ pub struct Landmark {
 
 pub struct Explanation {
     pub landmark: Option<Landmark>,
-    pub sentences: Vec<String>,
+    pub reason: String,
 }
 
 impl Explanation {
@@ -31,7 +31,7 @@ impl Explanation {
             let squares = start..start + 3;
             Landmark { name, pattern: spelled(&board.0[squares.clone()]), squares }
         };
-        let short = |landmark, sentence| Explanation { landmark, sentences: vec![sentence] };
+        let short = |landmark, reason| Explanation { landmark, reason };
 
         if let Some(start) = board.sos() {
             let sos = three("finished", start);
@@ -52,48 +52,52 @@ impl Explanation {
 
         let (parity, hunter) = if empty % 2 == 1 { ("odd", mover) } else { ("even", other) };
         let left = counted(empty as u64, "empty square");
-        let mut sentences = vec![format!(
-            "With {left}, an {parity} number, and {mover} to move, only {hunter} can win."
-        )];
+        let parity = format!(
+            "A forced win needs the trap S..S. With {left}, an {parity} number, and {mover} to \
+             move, a trap can only help {hunter}."
+        );
         let sighting = patterns::find(&rule.patterns, board);
-        sentences.push(match &sighting {
-            Some(sighting) => format!("The board has {}: {}.", located(sighting), threat(sighting)),
-            None => "The board has no pattern from which a trap can be forced.".to_owned(),
-        });
-        let leaves = |writing| {
-            let sighting = patterns::find(&rule.patterns, &board.after(writing))?;
-            Some(format!("{writing} leaves {}", located(&sighting)))
-        };
-        sentences.extend(match (outcome, &sighting) {
-            (Outcome::N, _) => {
-                grades.moves(outcome).next().and_then(leaves).map(|next| format!("{next}."))
+        let pattern = match &sighting {
+            Some(sighting) => {
+                let edge = if sighting.uses_edge { ", counting the edge as OO" } else { "" };
+                format!("The board has {}{edge}: {}.", located(sighting), threat(sighting))
             }
-            (Outcome::D, None) => None,
+            None => "The board has no pattern from which a trap can be forced.".to_owned(),
+        };
+        let after = |writing| {
+            let sighting = patterns::find(&rule.patterns, &board.after(writing))?;
+            Some(format!("After {writing} it has {}", located(&sighting)))
+        };
+        let sequel = match (outcome, &sighting) {
+            (Outcome::N, _) => (grades.moves(outcome).next().and_then(after))
+                .map(|next| format!("{next}, and every reply leaves a pattern or gives SOS away.")),
+            (Outcome::D, None) if hunter == mover => None,
+            (Outcome::D, None) => Some(format!("There is a move for {mover} that makes none.")),
             (Outcome::D, Some(_)) => {
                 Some(format!("But {mover} has a move that leaves no pattern."))
             }
             (Outcome::P, Some(_)) => {
-                Some("Every move leaves a pattern, or gives SOS away.".to_owned())
+                Some("Every move leaves a pattern or gives SOS away.".to_owned())
             }
             (Outcome::P, None) => {
-                let example =
-                    board.moves().find(|&writing| !board.gives_away(writing)).and_then(leaves);
-                let example = example.map(|example| format!(": {example}")).unwrap_or_default();
-                Some(format!("But every move makes one, or gives SOS away{example}."))
+                let example = board.moves().find(|&writing| !board.gives_away(writing));
+                let example = example.and_then(after).map(|example| format!(" {example}."));
+                let example = example.unwrap_or_default();
+                Some(format!("But every move makes one or gives SOS away.{example}"))
             }
-        });
+        };
+        let reason = joined([parity, pattern].into_iter().chain(sequel), " ");
         let landmark = sighting.map(|Sighting { pattern, squares, .. }| Landmark {
             name: pattern.family.name(),
             pattern: pattern.to_string(),
             squares,
         });
-        Explanation { landmark, sentences }
+        Explanation { landmark, reason }
     }
 }
 
-fn located(Sighting { pattern, squares: place, uses_edge }: &Sighting) -> String {
-    let edge = if *uses_edge { " (the edge counts as OO)" } else { "" };
-    format!("a {}, {pattern}, in {}{edge}", pattern.family.name(), squares(place))
+fn located(Sighting { pattern, squares: place, .. }: &Sighting) -> String {
+    format!("{pattern} ({}) in {}", pattern.family.name(), squares(place))
 }
 
 fn threat(sighting: &Sighting) -> &'static str {

@@ -60,15 +60,19 @@ impl Law {
     }
 }
 
+/// The outcome of an empty board, in words.
+pub fn from_the_start(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::N => "the first player wins",
+        Outcome::P => "the second player wins",
+        Outcome::D => "a draw",
+    }
+}
+
 /// Whole lines, one for each outcome.
 impl fmt::Display for Law {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (settled, period) = (self.settled(), self.period);
-        let who = |outcome| match outcome {
-            Outcome::N => "the first player wins",
-            Outcome::P => "the second player wins",
-            Outcome::D => "a draw",
-        };
         for &from in &settled {
             let class = match (period, from % period) {
                 (1, _) => format!("all n ≥ {from}"),
@@ -76,7 +80,7 @@ impl fmt::Display for Law {
                 (2, _) => format!("odd n ≥ {from}"),
                 (_, residue) => format!("n ≥ {from} with n mod {period} = {residue}"),
             };
-            writeln!(f, "  {class}: {}", who(self.outcome(from)))?;
+            writeln!(f, "  {class}: {}", from_the_start(self.outcome(from)))?;
         }
         let is_early = |n: &u64| settled.iter().any(|from| from > n && from % period == n % period);
         for outcome in [Outcome::N, Outcome::P, Outcome::D] {
@@ -84,7 +88,7 @@ impl fmt::Display for Law {
                 (1..self.preperiod).filter(is_early).filter(|&n| self.outcome(n) == outcome);
             match joined(early, ", ") {
                 none if none.is_empty() => {}
-                lengths => writeln!(f, "  n = {lengths}: {}", who(outcome))?,
+                lengths => writeln!(f, "  n = {lengths}: {}", from_the_start(outcome))?,
             }
         }
         Ok(())

@@ -19,9 +19,9 @@ pub mod tables;
 mod tests;
 mod verify;
 
-pub use board::{Board, Label, Symbol, Writing};
+pub use board::{Board, Symbol, Writing, label_name};
 pub use explain::Explanation;
-pub use law::Law;
+pub use law::{Law, from_the_start};
 pub use play::Game;
 pub use proof::{Proof, prove};
 pub use rule::{Grades, Rule};

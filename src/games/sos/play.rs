@@ -45,11 +45,12 @@ impl Playable for Game {
     }
 
     fn read_move(&self, board: &Board, typed: &str) -> Result<Move<Board>> {
-        let short = typed.to_ascii_uppercase().replace("SQUARE", "").replace("IN", "");
-        let short = short.replace([' ', ',', ':', '\t'], "");
+        let short = typed.to_ascii_uppercase().replace("SQUARE", " ").replace("IN", " ");
+        let short = short.replace([',', ':'], " ");
         let read = |letter: Symbol| {
-            let number = short.strip_prefix(letter.char()).or(short.strip_suffix(letter.char()))?;
-            Some((letter, number.parse::<usize>().ok()?))
+            let (short, written) = (short.trim(), letter.char());
+            let number = short.strip_prefix(written).or(short.strip_suffix(written))?;
+            Some((letter, number.trim().parse::<usize>().ok()?))
         };
         let Some((letter, number)) = Symbol::LETTERS.into_iter().find_map(read) else {
             bad_input!("{} is not a letter and a square, like S4 or O7", quoted(typed));

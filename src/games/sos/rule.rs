@@ -10,7 +10,10 @@
 use super::automaton::{Automaton, START};
 use super::board::{Board, Label, SOS, Symbol, Writing, for_the_mover, lacks_one_letter};
 use super::patterns::{self, Pattern};
+use crate::error::Result;
 use crate::nimber::Outcome;
+use crate::run::Run;
+use crate::text::show::counted;
 
 pub struct Rule {
     pub patterns: Vec<Pattern>,
@@ -31,8 +34,13 @@ impl Default for Rule {
 }
 
 impl Rule {
-    /// The bytes for each square of a board that is judged, graded and explained.
-    pub const BYTES_PER_SQUARE: f64 = 8.0;
+    /// Refuses a board that is too long to be judged, graded and explained.
+    pub fn admit(length: u64, run: &Run) -> Result<()> {
+        const BYTES_PER_SQUARE: f64 = 8.0;
+        Board::check_length(length)?;
+        let job = format!("a board of {}", counted(length, "square"));
+        run.reserve(BYTES_PER_SQUARE * length as f64, job)
+    }
 
     pub fn from_patterns(patterns: Vec<Pattern>) -> Self {
         let is_over = Automaton::has_three(|three| three == SOS);

@@ -45,6 +45,21 @@ pub fn write_lengths(law: &Law, max: u64, writer: &mut Writer, run: &Run) -> Res
     Ok(())
 }
 
+/// An unsaved table of just these lengths, which ascend and may lie past the end of `table`.
+pub fn pick_lengths(table: &Table, lengths: &[u64]) -> Result<Table> {
+    let columns = vec![Column::integer("n"), Column::labelled("outcome", &Outcome::LABELS)];
+    let header = Header::new("sos", json!({}), Key::Sorted { columns: 1 }, columns);
+    let mut writer = Writer::create(None, header)?;
+    for &n in lengths {
+        let codes = match n <= table.rows() {
+            true => Some(table.row_codes(n - 1)?),
+            false => table.codes_by_period(n)?,
+        };
+        writer.push(&codes.ok_or_else(|| table.damaged("it lacks its period"))?)?;
+    }
+    writer.finish()
+}
+
 pub fn boards_header(length: u64) -> Result<Header> {
     if length > LONGEST_EXHAUSTIVE {
         refuse!(

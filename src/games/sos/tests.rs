@@ -1,13 +1,17 @@
 //! The rule, the exhaustive solver and minimax against each other, and a proof that can fail.
 
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 
 use super::board::{Board, Label, Symbol, for_the_mover};
 use super::exhaustive::Solved;
-use super::{Law, Rule, patterns, plain, prove};
+use super::{Game, Law, Rule, patterns, plain, prove, tables, verify};
+use crate::games::play::Playable;
 use crate::nimber::Outcome;
 use crate::run::Run;
-use crate::testing::seeded;
+use crate::table::Writer;
+use crate::testing::{mutated, seeded};
 
 fn solved(length: u32) -> Vec<Label> {
     Solved::new(length, &Run::default()).unwrap().pieces(1000).flatten().collect()
@@ -101,6 +105,16 @@ fn any_one_changed_label_fails_the_proof() {
     }
 }
 
+#[test]
+fn deep_verification_names_a_wrong_board() {
+    let mut records: Vec<u8> = solved(4).into_iter().map(tables::record).collect();
+    records[2 * 27] = Outcome::D as u8;
+    let mut writer = Writer::create(None, tables::boards_header(4).unwrap()).unwrap();
+    writer.extend_records(&records).unwrap();
+    let fault = verify(&writer.finish().unwrap(), true, &Run::default()).unwrap_err();
+    assert!(fault.to_string().contains("S... is N"), "{fault}");
+}
+
 /// Boards made of the pieces of patterns, since random squares would seldom be quiet.
 fn boards() -> impl Strategy<Value = Board> {
     let pieces = ["S", "O", "OO", ".", "..", "...", "O.O", ".......", ".......O.O", "S...O.O"];
@@ -121,4 +135,29 @@ fn moves_are_graded_and_patterns_found_as_one_by_one() {
             prop_assert!(grades.moves(outcome).eq(board.moves().filter(gives)));
         }
     });
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn a_mutated_board_is_refused_or_read_square_for_square(typed in mutated("S..o _-OS\n.")) {
+        let squares = typed.chars().filter(|c| !c.is_whitespace());
+        let plain: String = squares.map(|c| c.to_ascii_uppercase()).collect();
+        let plain = plain.replace(['_', '-'], ".");
+        let is_board = !plain.is_empty() && plain.chars().all(|c| "SO.".contains(c));
+        let read = Board::parse(&typed).ok().map(|board| board.to_string());
+        prop_assert_eq!(read, is_board.then_some(plain));
+    }
+
+    #[test]
+    fn a_mutated_move_is_refused_or_legal(typed in mutated("S in square 4")) {
+        static GAME: LazyLock<Game> = LazyLock::new(Game::default);
+        let board = Board::parse("S..........O..").unwrap();
+        if let Ok(read) = GAME.read_move(&board, &typed) {
+            let writing = board.moves().find(|&writing| board.after(writing) == read.to).unwrap();
+            prop_assert_eq!(read.words, writing.to_string());
+            prop_assert!(typed.contains(&(writing.square + 1).to_string()));
+        }
+    }
 }

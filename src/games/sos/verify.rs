@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::automaton::START;
-use super::board::{Board, Label, Symbol};
+use super::board::{Board, Label, Symbol, label_name};
 use super::law::Law;
 use super::plain;
 use super::rule::Rule;
@@ -104,6 +104,5 @@ fn boards(table: &Table, length: u32, rule: &Rule, run: &Run) -> Result<Vec<Stri
 }
 
 fn wrong(table: &Table, what: impl std::fmt::Display, right: Label) -> Error {
-    let right = right.map_or("finished".to_owned(), |outcome| format!("{outcome:?}"));
-    table.damaged(format!("{what} is {right}, but it has something else"))
+    table.damaged(format!("{what} is {}, but it has something else", label_name(right)))
 }

@@ -1,0 +1,55 @@
+//! `gametab sos --prove`.
+
+use serde_json::json;
+
+use crate::cli::shared::{Format, GameOptions, Status, print, print_json};
+use crate::error::{Result, bad_input};
+use crate::games::sos::{Law, Proof, Rule, label_name, prove};
+use crate::text::show::grouped;
+
+pub fn report(options: &GameOptions) -> Result<Status> {
+    if options.format != Format::Text && !options.json {
+        bad_input!("a proof has no rows for --format; use --json");
+    }
+    let rule = Rule::default();
+    let Proof { states: checked, flaw } = prove(&rule.automaton);
+    let (patterns, states) = (rule.patterns.len(), rule.automaton.states());
+    let mut report = json!({
+        "game": "sos",
+        "proved": flaw.is_none(),
+        "patterns": patterns,
+        "states": states,
+        "states_checked": checked,
+    });
+    let mut text = format!(
+        "SOS: the pattern rule, checked against the rules of the game\n\n\
+         {patterns} patterns, mirror images included, make an automaton of {states} states.\n\
+         Its product with the rules has {} states.\n",
+        grouped(checked as u64)
+    );
+    if let Some(flaw) = &flaw {
+        let (board, claimed, required) =
+            (flaw.board.to_string(), label_name(flaw.claimed), label_name(flaw.required));
+        text += &format!(
+            "Not proved: it labels {board} {claimed}, but the moves make it {required}.\n"
+        );
+        report["counterexample"] =
+            json!({"position": board, "claimed": claimed, "required": required});
+    } else {
+        let law = Law::of(&rule);
+        let (entry, turn) = law.cycle;
+        text += &format!(
+            "In every one, the label follows from the labels one move on.\n\
+             Proved: the rule is right on every board of every length.\n\n\
+             Empty squares lead into a cycle of {turn} states at n = {entry}. \
+             So for empty boards:\n{law}"
+        );
+        let class = |from| json!({"from": from, "step": law.period, "outcome": law.outcome(from)});
+        report["cycle"] = json!({"start": entry, "length": turn});
+        report["period"] =
+            json!({"preperiod": law.preperiod, "period": law.period, "saltus": 0, "proved": true});
+        report["law"] = law.settled().into_iter().map(class).collect();
+    }
+    if options.json { print_json(&report) } else { print(&text) }?;
+    Ok(if flaw.is_none() { Status::Done } else { Status::Negative })
+}
