@@ -148,7 +148,10 @@ fn summarise_openings(table: &Table, report: &mut TableReport) -> Result<()> {
         }
     };
     let bites = |bites: &str| json!(bites.split_whitespace().collect::<Vec<_>>());
-    let board = |(rows, cols, text): &(u64, u64, String)| json!({"rows": rows, "cols": cols, "winning_bites": bites(text)});
+    let board = |(rows, cols, text): &(u64, u64, String)| {
+        let bites = bites(text);
+        json!({"rows": rows, "cols": cols, "winning_bites": bites})
+    };
     report.fact("p_positions", last.0);
     report.fact("winning_bites", bites(&last.1));
     report.fact("several_openings", several.iter().map(board).collect::<Vec<_>>());

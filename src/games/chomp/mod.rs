@@ -15,6 +15,7 @@ mod shape;
 mod sieve;
 mod sink;
 mod tables;
+mod tall;
 #[cfg(test)]
 mod tests;
 mod verify;

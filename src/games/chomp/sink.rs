@@ -48,19 +48,21 @@ impl<const ROWS: usize> Batch for Listed<'_, ROWS> {
     }
 }
 
+type Visit<'a> = &'a mut (dyn FnMut(&[u32]) -> Result<()> + Send);
+
 /// Hands each position, in order, to a function.
-pub struct Each<F> {
+pub struct Each<'a> {
     rows: Vec<u32>,
-    visit: F,
+    visit: Visit<'a>,
 }
 
-impl<F: FnMut(&[u32]) -> Result<()> + Send> Each<F> {
-    pub fn new(visit: F) -> Self {
+impl<'a> Each<'a> {
+    pub fn new(visit: Visit<'a>) -> Self {
         Each { rows: Vec::new(), visit }
     }
 }
 
-impl<F: FnMut(&[u32]) -> Result<()> + Send> Sink for Each<F> {
+impl Sink for Each<'_> {
     const ORDERED: bool = true;
 
     fn take(&mut self, batch: &impl Batch) -> Result<()> {

@@ -7,6 +7,7 @@ use super::openings::Openings;
 use super::search::Search;
 use super::shape::Shape;
 use super::sink::Each;
+use super::tall::{self, TransposedRanks};
 use crate::error::{Result, refuse};
 use crate::run::Run;
 use crate::table::{Column, Header, Key, Kind, Writer};
@@ -86,8 +87,9 @@ impl Tabulation {
         // Every refusal comes before any work, and memory's before the disk's.
         match self.contents {
             Contents::PPositions => {
-                let held = if self.board.is_tall() { 32.0 * self.p_positions() } else { 0.0 };
-                let search = Search::plan(&flat, |_| beside + held, &job, run)?;
+                let held = if self.board.is_tall() { tall::BYTES_HELD } else { 0.0 };
+                let search =
+                    Search::plan(&flat, |_| beside + held * self.p_positions(), &job, run)?;
                 writer.reserve(table, run)?;
                 self.write_p_positions(search, writer, run)
             }
@@ -107,8 +109,8 @@ impl Tabulation {
         }
     }
 
-    /// An estimate, fitted to the known counts: from 1.5 positions in as many as there are
-    /// squares for a square box, up to 3.5 for a narrow one.
+    /// An estimate, fitted to the known counts: k · positions / squares, where k runs from 1.5
+    /// for a square box to 3.5 for a narrow one.
     fn p_positions(&self) -> f64 {
         let (rows, cols) = (self.board.height() as f64, self.board.width() as f64);
         (3.5 - 2.0 * rows.min(cols) / rows.max(cols)) * self.board.positions() / (rows * cols)
@@ -131,43 +133,20 @@ impl Tabulation {
     }
 
     fn write_p_positions(&self, search: Search, writer: &mut Writer, run: &Run) -> Result<()> {
-        let mut codes = vec![0; self.board.height()];
-        if !self.board.is_tall() {
-            let write = |rows: &[u32]| {
-                codes.iter_mut().zip(rows).for_each(|(code, &length)| *code = length.into());
-                writer.push(&codes)
-            };
-            return search.run(&mut [Each::new(write)], run);
-        }
-        // The search gives column heights. With the last column most significant, their order is
-        // that of the rows. They fit: a box that needs more bits has over 2^56 positions.
-        let (bits, cols) = (self.board.height().ilog2() + 1, self.board.width());
-        if bits * cols as u32 > u128::BITS {
-            refuse!("this box is too large to transpose; swap --rows and --cols");
-        }
-        let mut found = Vec::new();
-        let hold = |heights: &[u32]| {
-            found.push(heights.iter().rfold(0, |key, &height| key << bits | u128::from(height)));
-            Ok(())
-        };
-        search.run(&mut [Each::new(hold)], run)?;
-        rayon::slice::ParallelSliceMut::par_sort_unstable(&mut found[..]);
-        let stage = run.stage("rows", found.len() as u64);
-        for piece in found.chunks(PIECE / codes.len() + 1) {
-            for key in piece {
-                let mut filled = 0;
-                for col in (0..cols).rev() {
-                    let height = (key >> (bits * col as u32)) as usize & ((1 << bits) - 1);
-                    codes[filled..height].fill(col as u64 + 1);
-                    filled = height;
-                }
-                codes[filled..].fill(0);
-                writer.push(&codes)?;
+        let (mut bytes, mut codes) = (vec![0; self.board.height()], vec![0; self.board.height()]);
+        let fits_bytes = self.board.width() <= u8::MAX.into();
+        let mut write = |rows: &[u32]| {
+            if fits_bytes {
+                bytes.iter_mut().zip(rows).for_each(|(byte, &length)| *byte = length as u8);
+                return writer.extend_records(&bytes);
             }
-            stage.advance(piece.len() as u64);
-            run.check()?;
+            codes.iter_mut().zip(rows).for_each(|(code, &length)| *code = length.into());
+            writer.push(&codes)
+        };
+        match self.board.is_tall() {
+            true => tall::p_positions(&self.board, search, &mut write, run),
+            false => search.run(&mut [Each::new(&mut write)], run),
         }
-        Ok(())
     }
 
     /// `values` are in the order of the box laid flat.
@@ -210,35 +189,5 @@ impl Tabulation {
             run.check()?;
         }
         Ok(())
-    }
-}
-
-/// Walks through the shapes of a box in order, and gives the rank of each one's transpose.
-struct TransposedRanks {
-    rows: usize,
-    /// The columns of the present shape, which are the rows of its transpose.
-    heights: Vec<usize>,
-    /// `before[col][height]` is what that column adds to the rank.
-    before: Vec<Vec<u64>>,
-}
-
-impl TransposedRanks {
-    fn new(board: &Shape) -> Self {
-        let (rows, cols) = (board.height(), board.width());
-        let mut before = vec![Vec::from_iter(0..=rows as u64); cols];
-        for col in (0..cols - 1).rev() {
-            for height in 1..=rows {
-                before[col][height] = before[col][height - 1] + before[col + 1][height];
-            }
-        }
-        TransposedRanks { rows, heights: vec![0; cols], before }
-    }
-
-    /// Lengthens the lowest row that can grow, and empties those below it.
-    fn step(&mut self) -> u64 {
-        let full = self.heights.iter().take_while(|&&height| height == self.rows).count();
-        let height = self.heights[full] + 1;
-        self.heights[..=full].fill(height);
-        self.heights.iter().zip(&self.before).map(|(&height, before)| before[height]).sum()
     }
 }

@@ -1,29 +1,35 @@
 //! The fast solvers against the definition, and against each other.
 
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 
 use super::bits::Portable;
 use super::grundy::Grundy;
+use super::position::Game;
 use super::search::Search;
 use super::shape::{self, Shape};
 use super::sieve::Tops;
 use super::sink::{Batch, Each, Sink};
-use super::{plain, position};
+use super::{Contents, Tabulation, plain, position, verify};
 use crate::error::Result;
+use crate::games::play::Playable;
 use crate::run::{Kernel, Run};
-use crate::testing::seeded;
+use crate::table::Writer;
+use crate::testing::{mutated, seeded};
 
 fn runs() -> impl Iterator<Item = Run> {
     let run = |(threads, kernel)| Run { threads, kernel, ..Run::default() };
-    [3, 1, 2].into_iter().zip(Kernel::available()).map(run)
+    [1, 3].into_iter().zip(Kernel::available()).map(run)
 }
 
 fn in_order(bound: &Shape, run: &Run) -> Vec<Shape> {
     let mut found = Vec::new();
-    let sink = Each::new(|rows| {
+    let mut keep = |rows: &[u32]| {
         found.push(Shape::new(rows));
         Ok(())
-    });
+    };
+    let sink = Each::new(&mut keep);
     Search::plan(bound, |_| 0.0, &"it", run).unwrap().run(&mut [sink], run).unwrap();
     found
 }
@@ -118,6 +124,25 @@ fn a_long_hook_costs_only_the_shapes_inside_it() {
     assert_eq!(bites, [shape::Bite { row: 1, col: 1001 }]);
 }
 
+#[test]
+fn deep_verification_finds_a_wrong_row() {
+    let fault = |contents, rows: &[&[u64]]| {
+        let header = Tabulation::new(2, 2, contents).unwrap().header();
+        let mut writer = Writer::create(None, header).unwrap();
+        rows.iter().for_each(|codes| writer.push(codes).unwrap());
+        verify(&writer.finish().unwrap(), true, &Run::default()).err().map(|e| e.to_string())
+    };
+    assert_eq!(fault(Contents::PPositions, &[&[1, 0], &[2, 1]]), None);
+    assert!(fault(Contents::PPositions, &[&[1, 0]]).unwrap().contains("neither 2,1"));
+    assert!(fault(Contents::PPositions, &[&[1, 0], &[2, 0]]).unwrap().contains("lists 2 and"));
+    assert_eq!(fault(Contents::Values, &[&[0], &[1], &[1], &[0], &[2]]), None);
+    assert!(fault(Contents::Values, &[&[0], &[1], &[1], &[0], &[3]]).unwrap().contains("2,2"));
+}
+
+fn by_sieve(bound: &Shape, lanes: usize) -> Digest {
+    digest(lanes, |sinks| Tops::new(bound.rows()).find(Portable, sinks, &|_| Ok(())))
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 
@@ -127,23 +152,56 @@ proptest! {
     }
 
     #[test]
-    fn the_narrow_routes_agree_with_the_sieve(bound in shapes(3..5, 2500, 4e8), lanes in 1_usize..4) {
-        let by_sieve = digest(1, |sinks| Tops::new(bound.rows()).find(Portable, sinks, &|_| Ok(())));
+    fn the_narrow_routes_agree_with_the_sieve(
+        bound in shapes(3..5, 2500, 4e8),
+        lanes in 1_usize..4,
+    ) {
+        let expected = by_sieve(&bound, 1);
         for run in runs() {
             let mut search = Search::plan(&bound, |_| 0.0, &"it", &run).unwrap();
             search.lanes = lanes;
-            prop_assert_eq!(digest(lanes, |sinks| search.run(sinks, &run)), by_sieve);
+            prop_assert_eq!(digest(lanes, |sinks| search.run(sinks, &run)), expected);
         }
         prop_assert!(in_order(&bound, &Run::default()).is_sorted());
     }
 
     /// The transpose has another layout altogether.
     #[test]
-    fn the_sieve_agrees_with_itself_transposed(bound in shapes(5..16, 40, 1e7), lanes in 1_usize..5) {
-        let mut transposed: Vec<Shape> = in_order(&bound.transposed(), &Run::default()).iter().map(Shape::transposed).collect();
-        transposed.sort();
-        prop_assert_eq!(in_order(&bound, &Run::default()), transposed);
-        let find = |lanes| digest(lanes, |sinks| Tops::new(bound.rows()).find(Portable, sinks, &|_| Ok(())));
-        prop_assert_eq!(find(lanes), find(1));
+    fn the_sieve_agrees_with_itself_transposed(
+        bound in shapes(5..16, 40, 1e7),
+        lanes in 1_usize..5,
+    ) {
+        let transposed = in_order(&bound.transposed(), &Run::default());
+        let mut expected: Vec<Shape> = transposed.iter().map(Shape::transposed).collect();
+        expected.sort();
+        prop_assert_eq!(in_order(&bound, &Run::default()), expected);
+        prop_assert_eq!(by_sieve(&bound, lanes), by_sieve(&bound, 1));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn a_mutated_shape_is_refused_or_has_the_rows_typed(typed in mutated("(18, 5,5 1,0)")) {
+        if let Ok(shape) = Shape::parse(&typed) {
+            prop_assert!(shape.rows().iter().rev().is_sorted() && !shape.rows().contains(&0));
+            prop_assert_eq!(&Shape::parse(&shape.to_string()).unwrap(), &shape);
+            if typed.chars().all(|c| c.is_ascii_digit() || "(), ".contains(c)) {
+                let rows = typed.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
+                prop_assert_eq!(shape, Shape::new(&rows.collect::<Vec<u32>>()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_mutated_bite_is_refused_or_legal(typed in mutated("bite 2:3")) {
+        static RUN: LazyLock<Run> = LazyLock::new(Run::default);
+        let shape = Shape::new(&[30, 24, 3]);
+        if let Ok(read) = Game::new(&shape, &RUN).unwrap().read_move(&shape, &typed) {
+            let bite = shape.bites().find(|&bite| shape.after(bite) == read.to).unwrap();
+            let numbers = typed.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
+            prop_assert_eq!(numbers.collect::<Vec<u32>>(), [bite.row, bite.col]);
+        }
     }
 }

@@ -10,12 +10,12 @@
 
 use std::sync::Mutex;
 
-use super::super::bits::{Simd, ones};
-use super::super::sink::{Listed, Sink};
-use super::super::wavefront::{self, Call, lock};
 use super::tiles::{Store, TILE_BYTES, Tiles};
 use super::{Bound, Narrow};
 use crate::error::Result;
+use crate::games::chomp::bits::{Simd, ones};
+use crate::games::chomp::sink::{Listed, Sink};
+use crate::games::chomp::wavefront::{self, Call, lock};
 
 /// Sheets to a stop.
 const STOP: usize = 16;

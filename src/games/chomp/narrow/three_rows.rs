@@ -11,12 +11,12 @@
 
 use std::sync::Mutex;
 
-use super::super::bits::{Simd, low_bits, ones};
-use super::super::sink::{Listed, Sink};
-use super::super::wavefront::{self, Call, lock};
 use super::tiles::{Store, TILE_BYTES, Tiles};
 use super::{Bound, Narrow};
 use crate::error::Result;
+use crate::games::chomp::bits::{Simd, low_bits, ones};
+use crate::games::chomp::sink::{Listed, Sink};
+use crate::games::chomp::wavefront::{self, Call, lock};
 
 /// Strips of q to a stop.
 const STOP: usize = 16;

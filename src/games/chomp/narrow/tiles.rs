@@ -1,7 +1,7 @@
 //! The memory of the narrow routes: tiles of 64 × 64 bits, each with a summary that skips it.
 
-use super::super::bits::{Tile, Zeroed};
 use crate::error::Result;
+use crate::games::chomp::bits::{Tile, Zeroed};
 
 /// The bytes of a tile and its summary.
 pub const TILE_BYTES: f64 = (size_of::<Tile>() + size_of::<u64>()) as f64;

@@ -3,8 +3,8 @@
 //! Under a top row p, the P-position has the least second row q ≤ p that no shorter top row has
 //! used. So each q is used in turn, and it never catches up with p.
 
-use super::super::sink::{Listed, Sink};
 use crate::error::Result;
+use crate::games::chomp::sink::{Listed, Sink};
 
 pub fn find(bound: &[u32], sink: &mut impl Sink) -> Result<()> {
     let longest_second = bound.get(1).copied().unwrap_or(0);

@@ -1,9 +1,9 @@
 //! One thread's share of a sieve: a node that it takes piece by piece, behind other threads.
 
-use super::super::bits::{Block, Simd, Zeroed};
 use super::layout::{LEAF_BITS, Layout};
 use super::{LARGE, LeafBatch, Level, Sieve, Tables};
 use crate::error::Result;
+use crate::games::chomp::bits::{Block, Simd, Zeroed};
 
 /// Below this many blocks in its largest piece, a node is not worth handing between threads.
 const WORTH_SHARING: usize = 1 << 8;

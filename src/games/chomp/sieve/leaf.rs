@@ -2,9 +2,9 @@
 //!
 //! Its lowest live shape is a P-position. Strike that and its parents, and repeat.
 
-use super::super::bits::{BLOCK_BITS, Block, Simd};
-use super::super::shape;
 use super::layout::{LEAF_BITS, LEAF_BLOCKS, Layout};
+use crate::games::chomp::bits::{BLOCK_BITS, Block, Simd};
+use crate::games::chomp::shape;
 
 /// A set of the shapes of a leaf.
 #[derive(Clone, Copy, Default)]

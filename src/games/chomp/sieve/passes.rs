@@ -8,12 +8,12 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::super::bits::{Block, Simd, Zeroed};
-use super::super::wavefront::{self, Call, lock};
 use super::lane::{self, Lane, Piece, Room};
 use super::layout::Layout;
 use super::{LeafBatch, Tables};
 use crate::error::Result;
+use crate::games::chomp::bits::{Block, Simd, Zeroed};
+use crate::games::chomp::wavefront::{self, Call, lock};
 
 pub struct Passes {
     layout: Layout,

@@ -5,13 +5,13 @@
 
 use std::sync::Mutex;
 
-use super::super::bits::{Block, Simd, Zeroed};
-use super::super::sink::Sink;
-use super::super::wavefront::{self, Call, lock};
 use super::Tables;
 use super::lane::{self, Lane, Piece, Room};
 use super::layout::Layout;
 use crate::error::Result;
+use crate::games::chomp::bits::{Block, Simd, Zeroed};
+use crate::games::chomp::sink::Sink;
+use crate::games::chomp::wavefront::{self, Call, lock};
 
 pub struct Tops {
     layout: Layout,

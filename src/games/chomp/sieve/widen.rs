@@ -5,8 +5,8 @@
 //! set. Ends that are whole blocks are plain copies. The rest lie within the last leaf, and are
 //! made by a prepared list of word moves.
 
-use super::super::bits::{BLOCK_BITS, Block, low_bits};
 use super::layout::Layout;
+use crate::games::chomp::bits::{BLOCK_BITS, Block, low_bits};
 
 pub struct Widening {
     /// `plans[row][width]` widens the leaf `(row, width)`.
