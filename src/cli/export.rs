@@ -1,84 +1,77 @@
 //! `gametab export`.
 
-use std::io::Write;
-use std::ops::{Range, RangeInclusive};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use super::shared::with_stdout;
+use super::shared::{ScanOptions, SelectOptions, guard_output, with_stdout};
+use crate::analysis::Data;
 use crate::disk;
-use crate::error::{Result, bad_input, refuse};
-use crate::table::{Kind, MAGIC, Table, export};
-use crate::text::number;
+use crate::error::{Result, bad_input};
+use crate::table::Table;
+use crate::table::export::{Filter, Rows};
 
 /// Write a table's rows in another format
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   gametab export tables/heap-0.6.gtab --format csv -o officers.csv
-  gametab export tables/heap-0.77.gtab --format bfile --range 1..100")]
+  gametab export tables/heap-0.77.gtab --format bfile --range 1..100
+  gametab export tables/heap-0.6.gtab --where 'grundy == 0'
+  gametab export tables/takeaway.gtab --format npy -o takeaway.npy")]
 pub struct Args {
     /// A .gtab file
     file: PathBuf,
 
-    /// The format to write
-    #[arg(long, value_enum, default_value = "csv")]
-    format: Format,
+    /// The format to write [default: npy if OUT ends in .npy, else csv]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 
-    /// Only the rows whose first column is from A to B
-    #[arg(long, value_name = "A..B", value_parser = number::range)]
-    range: Option<RangeInclusive<u64>>,
+    #[command(flatten)]
+    rows: SelectOptions,
 
     /// Write to this file, not to stdout
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+
+    #[command(flatten)]
+    scan: ScanOptions,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Csv,
     Bfile,
+    Npy,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let table = Table::open(&args.file)?;
-    let spans = [args.range.map_or(Ok(0..table.rows()), |range| rows_in(&table, range))?];
-    let write = |out: &mut (dyn Write + Send)| match args.format {
-        Format::Csv => export::csv(&table, &spans, out),
-        Format::Bfile => export::bfile(&table, &spans, out),
+    let extension = args.output.as_ref().and_then(|path| path.extension());
+    let usual = if extension.is_some_and(|e| e == "npy") { Format::Npy } else { Format::Csv };
+    let format = args.format.unwrap_or(usual);
+    match &args.output {
+        Some(path) => guard_output(path, &[&args.file])?,
+        None if format == Format::Npy && io::stdout().is_terminal() => {
+            bad_input!("an npy file is not for a terminal; give -o OUT.npy");
+        }
+        None => {}
+    }
+    let run = args.scan.start()?;
+    let data = Data::from(Table::open(&args.file)?);
+    let Some(table) = data.table() else { unreachable!("the data is a table") };
+    let selection = args.rows.select(&data)?;
+    // Counting first also finds any error in --where before a byte is written.
+    let is_counted = selection.has_condition() || format == Format::Npy;
+    let count = if is_counted { selection.count(&run)? } else { 0 };
+    let filter: Filter = &|rows| selection.spans(rows);
+    let filter = selection.has_condition().then_some(filter);
+    let rows = Rows { table, spans: &[selection.rows()], filter };
+    let write = |out: &mut (dyn Write + Send)| match format {
+        Format::Csv => rows.csv(out),
+        Format::Bfile => rows.bfile(out),
+        Format::Npy => rows.npy(count, out),
     };
-    match args.output {
+    match &args.output {
         None => with_stdout(write),
-        Some(path) if is_table(&path) => {
-            refuse!("{} is a table, and is not overwritten", path.display())
-        }
-        Some(path) => disk::replace(&path, write),
+        Some(path) => disk::replace(path, write),
     }
-}
-
-fn is_table(path: &std::path::Path) -> bool {
-    use std::io::Read;
-    let mut start = [0; MAGIC.len()];
-    let read = |mut file: std::fs::File| file.read_exact(&mut start);
-    path.is_file() && std::fs::File::open(path).and_then(read).is_ok() && start == *MAGIC
-}
-
-/// The rows whose first column lies in `range`. They are together, since keys ascend.
-fn rows_in(table: &Table, range: RangeInclusive<u64>) -> Result<Range<u64>> {
-    let first = &table.header().columns[0];
-    if first.kind != Kind::Integer {
-        bad_input!("--range needs numbers in the first column, and {} is text", first.name);
-    }
-    let rows_while = |holds: &dyn Fn(u64) -> bool| -> Result<u64> {
-        let (mut low, mut high) = (0, table.rows());
-        while low < high {
-            let middle = low + (high - low) / 2;
-            if holds(table.row_codes(middle)?[0]) { low = middle + 1 } else { high = middle }
-        }
-        Ok(low)
-    };
-    let rows = rows_while(&|key| key < *range.start())?..rows_while(&|key| key <= *range.end())?;
-    if rows.is_empty() {
-        bad_input!("no row has {} in {}..{}", first.name, range.start(), range.end());
-    }
-    Ok(rows)
 }

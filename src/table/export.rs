@@ -1,42 +1,103 @@
 //! Rows as CSV or as an OEIS b-file.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Cell, Header, Kind, Table};
+use super::{Cell, Column, Header, Kind, NULL, Table};
 use crate::error::{Result, bad_input};
 use crate::run::interrupt;
 
 /// Cells that one thread formats at a time.
 const BATCH: u64 = 1 << 17;
 
+/// Picks the spans to write from a batch of rows.
+pub type Filter<'a> = &'a (dyn Fn(Range<u64>) -> Result<Vec<Range<u64>>> + Sync);
+
+/// The rows to write.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    pub table: &'a Table,
+    pub spans: &'a [Range<u64>],
+    pub filter: Option<Filter<'a>>,
+}
+
 /// Writes the header line and the rows in `spans`.
 pub fn csv(table: &Table, spans: &[Range<u64>], out: &mut dyn Write) -> Result<()> {
-    csv_header(table, out)?;
-    let columns = &table.header().columns;
-    in_batches(table, spans, out, |rows, text| {
-        let mut csv = csv::Writer::from_writer(text);
-        let mut line = csv::ByteRecord::new();
-        let mut digits = itoa::Buffer::new();
-        table.for_each_row(rows, |codes| {
-            line.clear();
-            for (place, &code) in codes.iter().enumerate() {
-                match table.cell(place, code)? {
-                    Cell::Null => line.push_field(b""),
-                    Cell::Integer(number) => line.push_field(digits.format(number).as_bytes()),
-                    Cell::Text(text) if columns[place].kind == Kind::Text => {
-                        line.push_field(inert(&text).as_bytes());
-                    }
-                    Cell::Text(text) => line.push_field(text.as_bytes()),
+    Rows { table, spans, filter: None }.csv(out)
+}
+
+/// Writes the lines `n value` for the rows in `spans`.
+pub fn bfile(table: &Table, spans: &[Range<u64>], out: &mut dyn Write) -> Result<()> {
+    Rows { table, spans, filter: None }.bfile(out)
+}
+
+impl Rows<'_> {
+    pub fn csv(self, out: &mut dyn Write) -> Result<()> {
+        csv_header(self.table, out)?;
+        let columns = &self.table.header().columns;
+        self.write(out, |codes, line| {
+            for (place, (&code, column)) in codes.iter().zip(columns).enumerate() {
+                match column.kind {
+                    Kind::Integer if code != NULL => push_number(code, line),
+                    _ => push_field(&field(&self.table.cell(place, code)?, column), line),
                 }
+                line.push(if place + 1 < codes.len() { b',' } else { b'\n' });
             }
-            Ok(csv.write_byte_record(&line).map_err(io::Error::from)?)
-        })?;
-        Ok(csv.flush()?)
-    })
+            Ok(())
+        })
+    }
+
+    pub fn bfile(self, out: &mut dyn Write) -> Result<()> {
+        check_bfile(self.table.header())?;
+        self.write(out, |codes, line| {
+            for (code, end) in [(codes[0], b' '), (codes[1], b'\n')] {
+                push_number(code, line);
+                line.push(end);
+            }
+            Ok(())
+        })
+    }
+
+    /// Has `format` turn each row's codes into bytes, on all threads, and writes them in order.
+    pub(super) fn write(
+        self,
+        out: &mut dyn Write,
+        format: impl Fn(&[u64], &mut Vec<u8>) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let work = |(rows, text): (Range<u64>, &mut Vec<u8>)| {
+            let mut visit = |rows| self.table.for_each_row(rows, |codes| format(codes, text));
+            match self.filter {
+                Some(filter) => filter(rows)?.into_iter().try_for_each(visit),
+                None => visit(rows),
+            }
+        };
+        let step = BATCH.div_ceil(self.table.header().columns.len() as u64);
+        let mut batches = self.spans.iter().flat_map(|span| {
+            let starts = span.clone().step_by(step as usize);
+            starts.map(move |start| start..span.end.min(start + step))
+        });
+        let mut texts = vec![Vec::new(); 2 * rayon::current_num_threads()];
+        loop {
+            interrupt::check()?;
+            let round: Vec<_> = batches.by_ref().take(texts.len()).collect();
+            if round.is_empty() {
+                return Ok(());
+            }
+            // Waking the threads would take longer than a few rows do.
+            if round.iter().all(|rows| rows.end - rows.start < 256) {
+                round.into_iter().zip(&mut texts).try_for_each(work)?;
+            } else {
+                round.into_par_iter().zip(&mut texts).try_for_each(work)?;
+            }
+            for text in &mut texts {
+                out.write_all(text)?;
+                text.clear();
+            }
+        }
+    }
 }
 
 pub fn csv_header(table: &Table, out: &mut dyn Write) -> Result<()> {
@@ -45,11 +106,8 @@ pub fn csv_header(table: &Table, out: &mut dyn Write) -> Result<()> {
 
 /// Writes one row as [`csv`] would.
 pub fn csv_row(table: &Table, cells: &[Cell], out: &mut dyn Write) -> Result<()> {
-    let fields = cells.iter().zip(&table.header().columns).map(|(cell, column)| match cell {
-        Cell::Text(text) if column.kind == Kind::Text => inert(text).into_owned(),
-        _ => cell.to_string(),
-    });
-    csv_line(fields, out)
+    let cells = cells.iter().zip(&table.header().columns);
+    csv_line(cells.map(|(cell, column)| field(cell, column)), out)
 }
 
 /// Writes one CSV line, quoting the fields that need it.
@@ -57,10 +115,14 @@ pub fn csv_line<T: AsRef<str>>(
     fields: impl IntoIterator<Item = T>,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let mut csv = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    let fields = fields.into_iter().map(|field| field.as_ref().to_owned());
-    csv.write_record(fields).map_err(io::Error::from)?;
-    Ok(out.write_all(&csv.into_inner().map_err(|error| error.into_error())?)?)
+    let mut line = Vec::new();
+    for field in fields {
+        push_field(field.as_ref(), &mut line);
+        line.push(b',');
+    }
+    line.pop();
+    line.push(b'\n');
+    Ok(out.write_all(&line)?)
 }
 
 /// Someone's text, with a `'` in front if a spreadsheet would run it as a formula.
@@ -73,19 +135,9 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Writes the lines `n value` for the rows in `spans`.
-pub fn bfile(table: &Table, spans: &[Range<u64>], out: &mut dyn Write) -> Result<()> {
-    check_bfile(table.header())?;
-    in_batches(table, spans, out, |rows, text| {
-        let mut digits = itoa::Buffer::new();
-        table.for_each_row(rows, |codes| {
-            for (code, end) in [(codes[0], b' '), (codes[1], b'\n')] {
-                text.extend_from_slice(digits.format(code).as_bytes());
-                text.push(end);
-            }
-            Ok(())
-        })
-    })
+/// Undoes [`inert`].
+pub fn from_inert(field: &str) -> &str {
+    field.strip_prefix('\'').filter(|text| inert(text) == field).unwrap_or(field)
 }
 
 /// Refuses a table that is not a sequence of numbers.
@@ -99,35 +151,34 @@ pub fn check_bfile(header: &Header) -> Result<()> {
     Ok(())
 }
 
-/// Formats batches of rows on all threads, and writes them in order.
-fn in_batches(
-    table: &Table,
-    spans: &[Range<u64>],
-    out: &mut dyn Write,
-    format: impl Fn(Range<u64>, &mut Vec<u8>) -> Result<()> + Sync,
-) -> Result<()> {
-    let step = BATCH.div_ceil(table.header().columns.len() as u64);
-    let mut batches = spans.iter().flat_map(|span| {
-        span.clone().step_by(step as usize).map(move |start| start..span.end.min(start + step))
-    });
-    let mut texts = vec![Vec::new(); 2 * rayon::current_num_threads()];
-    loop {
-        interrupt::check()?;
-        let round: Vec<_> = batches.by_ref().take(texts.len()).collect();
-        if round.is_empty() {
-            return Ok(());
-        }
-        // Waking the threads would take longer than a few rows do.
-        let few = round.iter().all(|rows| rows.end - rows.start < 256);
-        let work = |(rows, text)| format(rows, text);
-        if few {
-            round.into_iter().zip(&mut texts).try_for_each(work)?;
-        } else {
-            round.into_par_iter().zip(&mut texts).try_for_each(work)?;
-        }
-        for text in &mut texts {
-            out.write_all(text)?;
-            text.clear();
-        }
+#[inline]
+fn field<'a>(cell: &'a Cell, column: &Column) -> Cow<'a, str> {
+    match cell {
+        Cell::Text(text) if column.kind == Kind::Text => inert(text),
+        Cell::Text(text) => Cow::Borrowed(text),
+        _ => cell.to_string().into(),
+    }
+}
+
+#[inline]
+fn push_number(number: u64, line: &mut Vec<u8>) {
+    match number {
+        0..=9 => line.push(b'0' + number as u8),
+        _ => line.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+    }
+}
+
+/// Quotes also keep a reader from trimming a field, or from taking it for a comment.
+#[inline]
+fn push_field(field: &str, line: &mut Vec<u8>) {
+    if let &[letter @ b'A'..=b'Z'] = field.as_bytes() {
+        line.push(letter);
+    } else if field.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r'))
+        || field.starts_with('#')
+        || field.trim().len() < field.len()
+    {
+        line.extend_from_slice(format!("\"{}\"", field.replace('"', "\"\"")).as_bytes());
+    } else {
+        line.extend_from_slice(field.as_bytes());
     }
 }

@@ -10,6 +10,7 @@ mod layout;
 mod lookup;
 mod map;
 mod medium;
+mod npy;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ pub use column::Cell;
 pub(crate) use column::{Column, Kind, NULL, Source};
 pub(crate) use header::{Certificate, Header, ProvedPeriod};
 pub(crate) use key::Key;
-pub(crate) use layout::{MAGIC, VERSION};
+pub(crate) use layout::VERSION;
 pub use reader::Table;
+pub(crate) use reader::is_table;
 pub(crate) use writer::Writer;

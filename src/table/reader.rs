@@ -202,6 +202,15 @@ impl Table {
         Ok(())
     }
 
+    /// The code of one column of a row that exists.
+    #[inline]
+    pub(crate) fn code(&self, column: usize, row: u64) -> Result<u64> {
+        match Field::of(&self.header.columns[column]) {
+            Some(field) => Ok(field.read(self.records(row..row + 1)?)),
+            None => Ok(self.row_codes(row)?[column]),
+        }
+    }
+
     /// The codes of every column of a row that exists.
     pub(crate) fn row_codes(&self, row: u64) -> Result<Vec<u64>> {
         let mut codes = vec![0; self.header.columns.len()];
@@ -334,6 +343,14 @@ impl std::fmt::Debug for Table {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Table").field("path", &self.path).field("rows", &self.rows()).finish()
     }
+}
+
+/// Whether `path` is named like a table, or is a file that starts like one.
+pub fn is_table(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    let read = |mut file: File| file.read_exact(&mut start);
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gtab"))
+        || path.is_file() && File::open(path).and_then(read).is_ok() && start == *MAGIC
 }
 
 fn widen<const WIDTH: usize>(

@@ -1,16 +1,20 @@
 //! The options, storage and rendering that subcommands share.
 
 mod options;
+mod output;
 mod report;
 mod row;
+mod scan;
 mod session;
 mod verdict;
 
 use std::io::{self, BufWriter, Write};
 
 pub use options::{Format, GameOptions, MachineOptions, PositionOptions, StoreOptions};
+pub use output::guard_output;
 pub use report::TableReport;
 pub use row::RowOptions;
+pub use scan::{ScanOptions, SelectOptions};
 pub use session::Session;
 pub use verdict::Verdict;
 

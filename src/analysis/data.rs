@@ -1,0 +1,242 @@
+//! One view of a stored table, a CSV or a b-file.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use super::scan::{BATCH, count, pieces};
+use super::sheet::Sheet;
+use crate::error::{Error, Result};
+use crate::run::Run;
+use crate::table::{self, Cell, Key, Kind, NULL, Table};
+use crate::text;
+use crate::text::show::{joined, printable, quoted};
+
+const LARGEST_TEXT_FILE: u64 = 4 << 30;
+
+/// A cell, or what a formula gives. Unlike a stored number, it may be negative.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value<'a> {
+    Null,
+    Number(i128),
+    Text(Cow<'a, str>),
+}
+
+impl Value<'_> {
+    /// A CSV cannot tell no text from empty text, so neither does this.
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Value::Null) || matches!(self, Value::Text(text) if text.is_empty())
+    }
+
+    /// A number beyond 64 bits becomes a string.
+    pub fn json(&self) -> serde_json::Value {
+        match self {
+            Value::Null => serde_json::Value::Null,
+            Value::Number(number) => serde_json::Number::from_i128(*number)
+                .map_or_else(|| number.to_string().into(), Into::into),
+            Value::Text(text) => text.as_ref().into(),
+        }
+    }
+}
+
+/// As a message shows it, with text in quotes.
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Null => f.write_str("empty"),
+            Value::Number(number) => number.fmt(f),
+            Value::Text(text) => quoted(text).fmt(f),
+        }
+    }
+}
+
+impl<'a> From<Cell<'a>> for Value<'a> {
+    fn from(cell: Cell<'a>) -> Self {
+        match cell {
+            Cell::Null => Value::Null,
+            Cell::Integer(number) => Value::Number(number.into()),
+            Cell::Text(text) => Value::Text(text),
+        }
+    }
+}
+
+/// A column, as formulas see it.
+#[derive(Clone, Debug, Default)]
+pub struct Field {
+    pub name: String,
+    pub is_text: bool,
+    /// All the texts that it can hold, if they are few.
+    pub labels: Vec<String>,
+    /// Why a column of a CSV, which looks meant for numbers, had to be read as text.
+    pub fault: Option<String>,
+}
+
+/// Rows in the order of their keys. The key's columns come first.
+pub struct Data {
+    path: PathBuf,
+    fields: Vec<Field>,
+    arity: usize,
+    body: Body,
+}
+
+enum Body {
+    Table(Box<Table>),
+    Sheet(Sheet),
+}
+
+impl Data {
+    pub fn open(path: &Path, run: &Run) -> Result<Data> {
+        if table::is_table(path) {
+            return Ok(Table::open(path)?.into());
+        }
+        Data::from_text(&text::file::read(path, LARGEST_TEXT_FILE)?, path, run)
+    }
+
+    pub(super) fn from_text(text: &str, path: &Path, run: &Run) -> Result<Data> {
+        let (sheet, fields) = Sheet::read(text, run).map_err(|error| error.at(path.display()))?;
+        Ok(Data { path: path.to_owned(), fields, arity: sheet.arity(), body: Body::Sheet(sheet) })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn table(&self) -> Option<&Table> {
+        match &self.body {
+            Body::Table(table) => Some(table),
+            Body::Sheet(_) => None,
+        }
+    }
+
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    pub fn key(&self) -> &[Field] {
+        &self.fields[..self.arity]
+    }
+
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.name == name)
+    }
+
+    /// The column that `g` reads: `grundy`, or else the first after the key.
+    pub fn value_column(&self) -> Option<usize> {
+        let first = (self.arity < self.fields.len()).then_some(self.arity);
+        self.column("grundy").filter(|&column| column >= self.arity).or(first)
+    }
+
+    /// The numbers of all rows, with any that are absent.
+    pub fn all(&self) -> Range<u64> {
+        match &self.body {
+            Body::Table(table) => 0..table.rows(),
+            Body::Sheet(sheet) => 0..sheet.rows() as u64,
+        }
+    }
+
+    /// Marks each of `rows` that is not absent.
+    pub fn present(&self, rows: Range<u64>) -> Result<Vec<bool>> {
+        let Some(table) = self.table_with_gaps() else {
+            return Ok(vec![true; (rows.end - rows.start) as usize]);
+        };
+        let mut codes = Vec::new();
+        table.codes(1, rows, &mut codes)?;
+        Ok(codes.into_iter().map(|code| code != NULL).collect())
+    }
+
+    /// The number of rows that are not absent.
+    pub fn count(&self) -> Result<u64> {
+        match self.table_with_gaps() {
+            Some(_) => pieces(self.all(), BATCH).map(|rows| Ok(count(&self.present(rows)?))).sum(),
+            None => Ok(self.all().end),
+        }
+    }
+
+    /// The values of a row, or `None` if it is absent.
+    pub fn row(&self, row: u64) -> Result<Option<Vec<Value<'_>>>> {
+        Ok(match &self.body {
+            Body::Table(table) => {
+                table.row(row)?.map(|cells| cells.into_iter().map(Value::from).collect())
+            }
+            Body::Sheet(sheet) => Some(sheet.row(row as usize)),
+        })
+    }
+
+    /// The number of the row with this key, which may be absent. A period extends nothing here.
+    pub fn find(&self, key: &[Value]) -> Result<Option<u64>> {
+        let table = match &self.body {
+            Body::Table(table) => table,
+            Body::Sheet(sheet) => return Ok(sheet.find(key).map(|row| row as u64)),
+        };
+        let cells = key.iter().map(|part| match part {
+            Value::Null => None,
+            Value::Number(number) => u64::try_from(*number).ok().map(Cell::Integer),
+            Value::Text(text) => Some(Cell::Text(text.as_ref().into())),
+        });
+        match cells.collect::<Option<Vec<_>>>().map(|cells| table.find(&cells)) {
+            // A board of another size, say.
+            None | Some(Err(Error::Input(_))) => Ok(None),
+            Some(found) => found,
+        }
+    }
+
+    /// Fails if a key could find two rows.
+    pub fn require_unique_keys(&self) -> Result<()> {
+        match &self.body {
+            Body::Sheet(sheet) if let Some((row, [first, second])) = sheet.clash() => {
+                let (path, key) = (self.path.display(), self.name_row(&sheet.row(row)));
+                Err(Error::Input(format!("{path}: lines {first} and {second} disagree at {key}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Fails, naming the line, if `column` should hold numbers and does not.
+    pub fn require_sound(&self, column: usize) -> Result<()> {
+        let fault = self.fields[column].fault.clone();
+        fault.map_or(Ok(()), |fault| Err(Error::Input(fault).at(self.path.display())))
+    }
+
+    /// A row by its key: `n = 14`, or `rows = 2, cols = 3`.
+    pub fn name_row(&self, values: &[Value]) -> String {
+        let parts = self.key().iter().zip(values);
+        joined(parts.map(|(field, value)| format!("{} = {value}", printable(&field.name))), ", ")
+    }
+
+    /// Values as a JSON object, keyed by column.
+    pub fn json(&self, values: &[Value]) -> serde_json::Value {
+        let entries = self.fields.iter().zip(values);
+        entries.map(|(field, value)| (field.name.clone(), value.json())).collect()
+    }
+
+    fn table_with_gaps(&self) -> Option<&Table> {
+        self.table().filter(|table| table.header().key == Key::Word)
+    }
+}
+
+impl From<Table> for Data {
+    fn from(table: Table) -> Self {
+        let field = |column: &table::Column| Field {
+            name: column.name.clone(),
+            is_text: column.kind != Kind::Integer,
+            labels: if let Kind::Label { labels } = &column.kind { labels.clone() } else { vec![] },
+            fault: None,
+        };
+        Data {
+            path: table.path().to_owned(),
+            fields: table.header().columns.iter().map(field).collect(),
+            arity: table.header().key.arity(),
+            body: Body::Table(Box::new(table)),
+        }
+    }
+}
+
+/// Column names for a message. A long list loses its middle.
+pub fn names(fields: &[Field]) -> String {
+    let list = |fields: &[Field]| joined(fields.iter().map(|field| printable(&field.name)), ", ");
+    match fields.len() {
+        0..=24 => list(fields),
+        many => format!("{}, …, {}", list(&fields[..12]), list(&fields[many - 3..])),
+    }
+}

@@ -1,0 +1,213 @@
+//! Vectors with bounds, and the operations that the bounds show to be safe.
+
+use crate::analysis::formula::operator::{Binary, Unary};
+
+pub trait Lane: Copy + Ord + Into<i64> + TryFrom<i128> {
+    const IS_WIDEST: bool;
+
+    /// A value that is known to fit.
+    fn cut(value: i64) -> Self;
+}
+
+impl Lane for i32 {
+    const IS_WIDEST: bool = false;
+
+    fn cut(value: i64) -> Self {
+        value as i32
+    }
+}
+
+impl Lane for i64 {
+    const IS_WIDEST: bool = true;
+
+    fn cut(value: i64) -> Self {
+        value
+    }
+}
+
+/// No lane is below the first or above the second.
+type Bounds = [i128; 2];
+
+/// A vector whose bounds meet is a constant, and need have no lanes.
+pub struct Vector<T> {
+    lanes: Vec<T>,
+    bounds: Bounds,
+}
+
+impl<T: Lane> Vector<T> {
+    pub fn of(constant: i128) -> Option<Self> {
+        fits::<T>([constant; 2]).then(|| Vector { lanes: Vec::new(), bounds: [constant; 2] })
+    }
+
+    pub fn counting(first: u64, size: usize) -> Option<Self> {
+        let bounds = [first.into(), i128::from(first) + size as i128 - 1];
+        let lanes = (0..size as u32).map(|k| T::cut(first.wrapping_add(k.into()) as i64));
+        fits::<T>(bounds).then(|| Vector { lanes: lanes.collect(), bounds })
+    }
+
+    /// From little-endian numbers of one or two bytes.
+    pub fn widened<const WIDTH: usize>(bytes: &[u8]) -> Self {
+        let read = |bytes: &[u8; WIDTH]| match bytes[..] {
+            [low, high] => u16::from_le_bytes([low, high]),
+            _ => bytes[0].into(),
+        };
+        let lanes = bytes.as_chunks().0.iter().map(|bytes| T::cut(read(bytes).into())).collect();
+        Vector { lanes, bounds: [0, (1 << (8 * WIDTH)) - 1] }
+    }
+
+    pub fn measured(lanes: Vec<T>) -> Self {
+        let ends = [lanes.iter().copied().reduce(T::min), lanes.iter().copied().reduce(T::max)];
+        Vector { bounds: ends.map(|end| end.map_or(0, T::into).into()), lanes }
+    }
+
+    pub fn constant(&self) -> Option<i64> {
+        (self.bounds[0] == self.bounds[1]).then_some(self.bounds[0] as i64)
+    }
+
+    pub fn lanes(&self) -> &[T] {
+        &self.lanes
+    }
+
+    pub fn at(&self, lane: usize) -> i64 {
+        self.lanes.get(lane).map_or(self.bounds[0] as i64, |&value| value.into())
+    }
+
+    /// The lanes, with a constant's written out.
+    pub fn spread(self, size: usize) -> Vec<T> {
+        self.constant().map_or(self.lanes, |constant| vec![T::cut(constant); size])
+    }
+
+    /// `yes` where this vector, which is no constant, is not 0, and `no` elsewhere.
+    pub fn select(mut self, yes: Self, no: Self) -> Self {
+        self.bounds = [yes.bounds[0].min(no.bounds[0]), yes.bounds[1].max(no.bounds[1])];
+        let size = self.lanes.len();
+        let branches = yes.spread(size).into_iter().zip(no.spread(size));
+        for (lane, (yes, no)) in self.lanes.iter_mut().zip(branches) {
+            *lane = if *lane != T::cut(0) { yes } else { no };
+        }
+        self
+    }
+
+    /// The result, or this vector again if a bare loop might go wrong.
+    pub fn unary(self, operator: Unary) -> Result<Self, Self> {
+        let [low, high] = self.bounds;
+        if let Some(constant) = self.constant() {
+            return operator.apply(constant.into()).ok().and_then(Vector::of).ok_or(self);
+        } else if low < 0 {
+            return Err(self);
+        }
+        let rising = [low, high].map(|end| operator.apply(end).unwrap_or(0));
+        Ok(match operator {
+            Unary::Abs => self,
+            Unary::Bitlen => self.map(rising, |a| (64 - a.leading_zeros()).into()),
+            Unary::Popcount => self.map([0, bit_length(high)], |a| a.count_ones().into()),
+            Unary::Lowbit => self.map([0, high], |a| a & a.wrapping_neg()),
+            Unary::IsPow2 => self.map([0, 1], |a| ((a != 0) & (a & a.wrapping_sub(1) == 0)).into()),
+            Unary::Isqrt => self.map(rising, i64::isqrt),
+        })
+    }
+
+    /// The result, or both vectors again if a bare loop might go wrong.
+    pub fn binary(self, operator: Binary, other: Self) -> Result<Self, Box<[Self; 2]>> {
+        use Binary::*;
+        let bounds = match (self.constant(), other.constant()) {
+            (Some(a), Some(b)) => operator.apply(a.into(), b.into()).ok().map(|value| [value; 2]),
+            _ => safe_bounds(operator, self.bounds, other.bounds),
+        };
+        let Some(bounds) = bounds.filter(|&bounds| fits::<T>(bounds)) else {
+            return Err([self, other].into());
+        };
+        if bounds[0] == bounds[1] {
+            return Ok(Vector { lanes: Vec::new(), bounds });
+        }
+        if let (Divide | Modulo, Some(divisor @ 2..=0xffff_ffff)) = (operator, other.constant())
+            && self.bounds.iter().all(|&end| u32::try_from(end).is_ok())
+        {
+            // Below 2^32, multiplying by ⌈2^64 / divisor⌉ gives the exact quotient.
+            let inverse = u128::from(u64::MAX / divisor as u64 + 1);
+            let quotient = |a: i64| ((inverse * u128::from(a as u32)) >> 64) as i64;
+            return Ok(match operator {
+                Divide => self.map(bounds, quotient),
+                _ => self.map(bounds, |a| a - quotient(a) * divisor),
+            });
+        }
+        Ok(match operator {
+            Add => self.zip(other, bounds, i64::wrapping_add),
+            Subtract => self.zip(other, bounds, i64::wrapping_sub),
+            Multiply => self.zip(other, bounds, i64::wrapping_mul),
+            Divide => self.zip(other, bounds, i64::div_euclid),
+            Modulo => self.zip(other, bounds, i64::rem_euclid),
+            Power => self.zip(other, bounds, |a, b| a.wrapping_pow(b as u32)),
+            And => self.zip(other, bounds, |a, b| a & b),
+            Or => self.zip(other, bounds, |a, b| a | b),
+            Xor => self.zip(other, bounds, |a, b| a ^ b),
+            ShiftLeft => self.zip(other, bounds, |a, b| a << b),
+            ShiftRight => self.zip(other, bounds, |a, b| a >> b),
+            Min => self.zip(other, bounds, i64::min),
+            Max => self.zip(other, bounds, i64::max),
+            Equal => self.zip(other, bounds, |a, b| (a == b).into()),
+            Unequal => self.zip(other, bounds, |a, b| (a != b).into()),
+            Less => self.zip(other, bounds, |a, b| (a < b).into()),
+            AtMost => self.zip(other, bounds, |a, b| (a <= b).into()),
+            Greater => self.zip(other, bounds, |a, b| (a > b).into()),
+            AtLeast => self.zip(other, bounds, |a, b| (a >= b).into()),
+            Gcd => return Err([self, other].into()),
+        })
+    }
+
+    fn map(mut self, bounds: Bounds, f: impl Fn(i64) -> i64) -> Self {
+        self.lanes.iter_mut().for_each(|a| *a = T::cut(f((*a).into())));
+        Vector { bounds, ..self }
+    }
+
+    /// At most one of the two is a constant.
+    fn zip(mut self, other: Self, bounds: Bounds, f: impl Fn(i64, i64) -> i64) -> Self {
+        // Passing through `T` tells the compiler that narrow instructions will do.
+        match (self.constant().map(T::cut), other.constant().map(T::cut)) {
+            (_, Some(b)) => self.map(bounds, |a| f(a, b.into())),
+            (Some(a), _) => other.map(bounds, |b| f(a.into(), b)),
+            _ => {
+                let pairs = self.lanes.iter_mut().zip(&other.lanes);
+                pairs.for_each(|(a, &b)| *a = T::cut(f((*a).into(), b.into())));
+                Vector { bounds, ..self }
+            }
+        }
+    }
+}
+
+fn fits<T: Lane>(bounds: Bounds) -> bool {
+    bounds.into_iter().all(|end| T::try_from(end).is_ok())
+}
+
+fn bit_length(number: i128) -> i128 {
+    (128 - number.unsigned_abs().leading_zeros()).into()
+}
+
+/// Bounds on the result, if no pair of operands within these bounds makes the operator fail.
+fn safe_bounds(operator: Binary, a: Bounds, b: Bounds) -> Option<Bounds> {
+    use Binary::*;
+    // For an operator that is monotone in each operand while the other stays put.
+    let corners = || {
+        let mut bounds = [i128::MAX, i128::MIN];
+        for (a, b) in [(a[0], b[0]), (a[0], b[1]), (a[1], b[0]), (a[1], b[1])] {
+            let corner = operator.apply(a, b).ok()?;
+            bounds = [bounds[0].min(corner), bounds[1].max(corner)];
+        }
+        Some(bounds)
+    };
+    match operator {
+        Add | Subtract | Multiply | Min | Max | Less | AtMost | Greater | AtLeast => corners(),
+        Divide if b[0] > 0 => corners(),
+        Modulo if b[0] > 0 => Some([0, b[1] - 1]),
+        Power if a[0] >= 0 && b[0] >= 0 && b[1] < 64 => Some([0, corners()?[1].max(1)]),
+        ShiftLeft | ShiftRight if b[0] >= 0 && b[1] < 64 => corners(),
+        And if a[0] >= 0 && b[0] >= 0 => Some([0, a[1].min(b[1])]),
+        And | Or | Xor => {
+            let size = 1 << a.into_iter().chain(b).map(bit_length).max()?;
+            Some([if a[0].min(b[0]) < 0 { -size } else { 0 }, size - 1])
+        }
+        Equal | Unequal if a[1] < b[0] || b[1] < a[0] => Some([(operator == Unequal).into(); 2]),
+        Equal | Unequal => Some([0, 1]),
+        _ => None,
+    }
+}

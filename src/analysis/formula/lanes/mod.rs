@@ -1,0 +1,197 @@
+//! A formula on a batch of rows at once, with a lane for each row.
+//!
+//! Every vector carries bounds on its lanes. Where the bounds show that an operation can neither
+//! fail nor overflow, it runs as a bare loop, which the compiler vectorises; where they settle a
+//! comparison, it does not run at all. Otherwise each lane is worked out exactly, and one that
+//! fails is put in doubt. `None` gives up the whole batch: 32-bit lanes to 64-bit ones, and those
+//! to the plain evaluator.
+
+mod kernel;
+
+use std::ops::Range;
+
+pub use kernel::Lane;
+use kernel::Vector;
+
+use super::Node;
+use super::operator::{Binary, Exact};
+use crate::table::{Key, Kind, NULL, Source, Table};
+
+pub struct Batch<T> {
+    vector: Vector<T>,
+    /// The marked lanes whose values mean nothing, ascending.
+    doubts: Vec<usize>,
+}
+
+impl<T: Lane> Batch<T> {
+    /// Clears the marks of the lanes that are 0, and returns the doubts.
+    pub fn retain(self, marks: &mut [bool]) -> Vec<usize> {
+        match self.vector.constant() {
+            Some(0) => marks.fill(false),
+            Some(_) => {}
+            None => {
+                let lanes = marks.iter_mut().zip(self.vector.lanes());
+                lanes.for_each(|(mark, &lane)| *mark &= lane != T::cut(0));
+            }
+        }
+        self.doubts
+    }
+
+    /// The `size` values, and the doubts.
+    pub fn values(self, size: usize) -> (Vec<T>, Vec<usize>) {
+        (self.vector.spread(size), self.doubts)
+    }
+}
+
+/// Text is a number here: its place among `words`.
+pub fn evaluate<T: Lane>(
+    root: &Node,
+    table: &Table,
+    words: &[String],
+    rows: Range<u64>,
+    marks: &[bool],
+) -> Option<Batch<T>> {
+    let mut lanes = Lanes { table, words, rows, size: marks.len(), doubts: Vec::new() };
+    let vector = lanes.vector(root)?;
+    let mut doubts = lanes.doubts;
+    doubts.retain(|&lane| marks[lane]);
+    doubts.sort_unstable();
+    doubts.dedup();
+    Some(Batch { vector, doubts })
+}
+
+struct Lanes<'a> {
+    table: &'a Table,
+    words: &'a [String],
+    rows: Range<u64>,
+    size: usize,
+    doubts: Vec<usize>,
+}
+
+impl Lanes<'_> {
+    fn vector<T: Lane>(&mut self, node: &Node) -> Option<Vector<T>> {
+        match node {
+            Node::Number(number) => Vector::of(*number),
+            Node::Word(word) => Vector::of(*word as i128),
+            Node::Column(column) => self.column(*column, self.rows.clone()),
+            Node::Unary(operator, inner) => match self.vector(inner)?.unary(*operator) {
+                Ok(result) => Some(result),
+                Err(a) => self.exactly(|lane| operator.apply(a.at(lane).into())),
+            },
+            Node::Binary(operator, pair) => {
+                match self.vector(&pair[0])?.binary(*operator, self.vector(&pair[1])?) {
+                    Ok(result) => Some(result),
+                    Err(pair) => self.exactly(|lane| {
+                        operator.apply(pair[0].at(lane).into(), pair[1].at(lane).into())
+                    }),
+                }
+            }
+            Node::If(parts) => self.choice(parts),
+            Node::Lookup(column, key) => match self.shifted_rows(key) {
+                Some(rows) => self.column(*column, rows),
+                None => self.gather(*column, key),
+            },
+            Node::IsNull(_) | Node::Length(_) | Node::Count(_) | Node::Has(_) => None,
+        }
+    }
+
+    /// Works out each lane by itself.
+    fn exactly<T: Lane>(&mut self, value: impl Fn(usize) -> Exact) -> Option<Vector<T>> {
+        let mut lanes = vec![T::cut(0); self.size];
+        for (place, lane) in lanes.iter_mut().enumerate() {
+            match value(place).map(T::try_from) {
+                Ok(Ok(value)) => *lane = value,
+                Ok(Err(_)) if !T::IS_WIDEST => return None,
+                _ => self.doubts.push(place),
+            }
+        }
+        Some(Vector::measured(lanes))
+    }
+
+    fn choice<T: Lane>(&mut self, [condition, yes, no]: &[Node; 3]) -> Option<Vector<T>> {
+        let condition: Vector<T> = self.vector(condition)?;
+        if let Some(settled) = condition.constant() {
+            return self.vector(if settled != 0 { yes } else { no });
+        }
+        let mut branch = |node, taken: bool| {
+            let earlier = self.doubts.len();
+            let vector = self.vector(node);
+            let own = self.doubts.split_off(earlier).into_iter();
+            self.doubts.extend(own.filter(|&lane| (condition.at(lane) != 0) == taken));
+            vector
+        };
+        let (yes, no) = (branch(yes, true)?, branch(no, false)?);
+        Some(condition.select(yes, no))
+    }
+
+    fn column<T: Lane>(&mut self, column: usize, rows: Range<u64>) -> Option<Vector<T>> {
+        let header = self.table.header();
+        let described = &header.columns[column];
+        match (&described.kind, &described.source, &header.key, header.record_size) {
+            (Kind::Integer, Source::Key, Key::Counter { start }, _) => {
+                Vector::counting(start + rows.start, self.size)
+            }
+            (Kind::Integer, Source::Stored { nullable: false, .. }, _, 1) => {
+                Some(Vector::widened::<1>(self.table.records(rows).ok()?))
+            }
+            (Kind::Integer, Source::Stored { nullable: false, width: 2, .. }, _, 2) => {
+                Some(Vector::widened::<2>(self.table.records(rows).ok()?))
+            }
+            _ => {
+                let mut codes = Vec::new();
+                self.table.codes(column, rows, &mut codes).ok()?;
+                self.decoded(column, &codes)
+            }
+        }
+    }
+
+    fn decoded<T: Lane>(&mut self, column: usize, codes: &[u64]) -> Option<Vector<T>> {
+        let code = |lane: usize| Some(codes[lane]).filter(|&code| code != NULL).ok_or("null");
+        match &self.table.header().columns[column].kind {
+            Kind::Integer => self.exactly(|lane| code(lane).map(i128::from)),
+            Kind::Label { labels } => {
+                let place = |label| self.words.iter().position(|word| word == label);
+                let words: Vec<usize> = labels.iter().map(place).collect::<Option<_>>()?;
+                self.exactly(|lane| Ok(*words.get(code(lane)? as usize).ok_or("unknown")? as i128))
+            }
+            _ => None,
+        }
+    }
+
+    /// The rows that `g(n ± constant)` reads, if the table has them all.
+    fn shifted_rows(&self, key: &[Node]) -> Option<Range<u64>> {
+        let (Key::Counter { .. }, [Node::Binary(operator, pair)]) = (&self.table.header().key, key)
+        else {
+            return None;
+        };
+        let shift = match (operator, &**pair) {
+            (Binary::Subtract, [Node::Column(0), Node::Number(k)]) => k.checked_neg()?,
+            (Binary::Add, [Node::Column(0), Node::Number(k)]) => *k,
+            (Binary::Add, [Node::Number(k), Node::Column(0)]) => *k,
+            _ => return None,
+        };
+        let shifted = |row: u64| row.checked_add_signed(shift.try_into().ok()?);
+        let rows = shifted(self.rows.start)?..shifted(self.rows.end)?;
+        (rows.end <= self.table.rows()).then_some(rows)
+    }
+
+    fn gather<T: Lane>(&mut self, column: usize, key: &[Node]) -> Option<Vector<T>> {
+        let table = self.table;
+        let encoding = &table.header().key;
+        if encoding.is_stored() || *encoding == Key::Word {
+            return None;
+        }
+        let parts: Vec<Vector<T>> = key.iter().map(|k| self.vector(k)).collect::<Option<_>>()?;
+        let mut key = vec![0; parts.len()];
+        let mut codes = vec![NULL; self.size];
+        for (lane, code) in codes.iter_mut().enumerate() {
+            key.iter_mut().zip(&parts).for_each(|(k, part)| *k = part.at(lane) as u64);
+            if key.iter().all(|&part| part as i64 >= 0)
+                && let Some(row) = encoding.rank(&key).filter(|&row| row < table.rows())
+            {
+                *code = table.code(column, row).ok()?;
+            }
+        }
+        self.decoded(column, &codes)
+    }
+}

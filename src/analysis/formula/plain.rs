@@ -1,0 +1,103 @@
+//! What a formula means on one row. Every error that a row can cause arises here.
+
+use super::operator::{Binary, Exact};
+use super::{Formula, Node};
+use crate::analysis::Value;
+use crate::error::{Error, Result, bad_input};
+use crate::text::show::{joined, printable};
+
+pub fn truth(formula: &Formula, row: u64) -> Result<bool> {
+    on_row(formula, row, |row| Ok(row.number(&formula.root)? != 0))
+}
+
+pub fn value<'a>(formula: &'a Formula, row: u64) -> Result<Value<'a>> {
+    on_row(formula, row, |row| row.value(&formula.root))
+}
+
+/// Does `work` on a row that is not absent, and names the row in any complaint.
+fn on_row<'a, T>(
+    formula: &'a Formula,
+    row: u64,
+    work: impl FnOnce(&Row<'a>) -> Result<T>,
+) -> Result<T> {
+    let row = Row { formula, values: formula.data.row(row)?.unwrap_or_default() };
+    work(&row).map_err(|error| error.at(format!("at {}", formula.data.name_row(&row.values))))
+}
+
+struct Row<'a> {
+    formula: &'a Formula<'a>,
+    values: Vec<Value<'a>>,
+}
+
+impl<'a> Row<'a> {
+    fn value(&self, node: &Node) -> Result<Value<'a>> {
+        let exact = |result: Exact| result.map_err(|cause| Error::Input(cause.to_owned()));
+        let number = match node {
+            Node::Number(number) => *number,
+            Node::Word(word) => return Ok(Value::Text((&self.formula.words[*word]).into())),
+            Node::Column(column) => return Ok(self.values[*column].clone()),
+            Node::Unary(operator, inner) => exact(operator.apply(self.number(inner)?))?,
+            Node::Binary(operator, pair) => {
+                match (self.filled(&pair[0])?, self.filled(&pair[1])?) {
+                    (Value::Number(a), Value::Number(b)) => exact(operator.apply(a, b))?,
+                    (a, b) => ((a == b) == (*operator == Binary::Equal)).into(),
+                }
+            }
+            Node::If(parts) => return self.value(self.branch(parts)?),
+            Node::IsNull(inner) => self.value(inner)?.is_empty().into(),
+            Node::Length(text) => self.text(text)?.chars().count() as i128,
+            Node::Count(pair) => self.text(&pair[0])?.matches(&*self.text(&pair[1])?).count() as _,
+            Node::Has(key) => self.find(&self.key(key)?)?.is_some().into(),
+            Node::Lookup(column, key) => {
+                let key = self.key(key)?;
+                return match self.find(&key)? {
+                    Some(mut values) => Ok(values.swap_remove(*column)),
+                    None => bad_input!("g({}) is outside the table", joined(key, ", ")),
+                };
+            }
+        };
+        Ok(Value::Number(number))
+    }
+
+    /// A value that is not null.
+    fn filled(&self, node: &Node) -> Result<Value<'a>> {
+        if let Node::If(parts) = node {
+            return self.filled(self.branch(parts)?);
+        }
+        match (self.value(node)?, node) {
+            (Value::Null, Node::Column(column)) => {
+                let name = printable(&self.formula.data.fields()[*column].name);
+                bad_input!("{name} is empty; leave such rows out with --where '!is_null({name})'")
+            }
+            (Value::Null, _) => bad_input!("g gives an empty value; test for one with is_null"),
+            (value, _) => Ok(value),
+        }
+    }
+
+    fn number(&self, node: &Node) -> Result<i128> {
+        match self.filled(node)? {
+            Value::Number(number) => Ok(number),
+            other => bad_input!("{other} is not a number"),
+        }
+    }
+
+    fn text(&self, node: &Node) -> Result<std::borrow::Cow<'a, str>> {
+        match self.filled(node)? {
+            Value::Text(text) => Ok(text),
+            other => bad_input!("{other} is not text"),
+        }
+    }
+
+    fn branch<'n>(&self, [condition, yes, no]: &'n [Node; 3]) -> Result<&'n Node> {
+        Ok(if self.number(condition)? != 0 { yes } else { no })
+    }
+
+    fn key(&self, parts: &[Node]) -> Result<Vec<Value<'a>>> {
+        parts.iter().map(|part| self.filled(part)).collect()
+    }
+
+    fn find(&self, key: &[Value]) -> Result<Option<Vec<Value<'a>>>> {
+        let data = self.formula.data;
+        data.find(key)?.map_or(Ok(None), |row| data.row(row))
+    }
+}

@@ -1,0 +1,190 @@
+use std::path::Path;
+
+use proptest::prelude::*;
+use serde_json::json;
+
+use super::*;
+use crate::run::Run;
+use crate::table::{Column, Header, Key, NULL, Writer};
+use crate::testing::seeded;
+
+fn sheet(text: &str) -> Data {
+    Data::from_text(text, Path::new("t.csv"), &Run::default()).unwrap()
+}
+
+fn on_seven(typed: &str) -> String {
+    let data = sheet("n,grundy,outcome,period\n7,2,N,\n8,0,P,4");
+    let shown = |formula: Formula| plain::value(&formula, 0).map(|value| value.to_string());
+    Formula::new(typed, &data).and_then(shown).unwrap_or_else(|error| error.to_string())
+}
+
+#[test]
+fn formulas_mean_what_they_do_in_python() {
+    for (typed, value) in [
+        ("1 + 2 * 3 - 4 - 5", "-2"),
+        ("-n / 2", "-4"),
+        ("-n % 3", "2"),
+        ("n % -3", "-2"),
+        ("n // -2", "-4"),
+        ("-2 ** 2", "-4"),
+        ("2 ** 3 ** 2", "512"),
+        ("(-1) ** (10 ** 20 + 1)", "-1"),
+        ("2 ** 126 - 1 + 2 ** 126", "170141183460469231731687303715884105727"),
+        ("n & 3 == 3", "1"),
+        ("1 | 2 & 4 << 1 + 1", "1"),
+        ("-n >> 1", "-4"),
+        ("-n >> 1000", "-1"),
+        ("1_000 + 1e3 + 2.5e1 + 0x1ee + 0b11", "2522"),
+        ("xor(n, 1, 2) * 100 + gcd(12, -18) * 10 + min(n, 3, 9)", "463"),
+        ("bitlen(n) * 1000 + popcount(n) * 100 + lowbit(12) * 10 + isqrt(n)", "3342"),
+        ("is_pow2(0) + is_pow2(-4) + is_pow2(n) + bitlen(0) + lowbit(0)", "0"),
+        ("(5 && n) + (0 || n) + !n + !0", "3"),
+        ("not N == 8 and true or 1 / 0", "1"),
+        ("if(n == 7, outcome, 'D')", "'N'"),
+        ("g(n + 1) == 0 && has(8) && !has(9) && outcome != 'P'", "1"),
+        ("is_null(period) + len(\"é..\") + count('S.S', 'S')", "6"),
+    ] {
+        assert_eq!(on_seven(typed), value, "{typed}");
+    }
+}
+
+#[test]
+fn a_failure_names_its_row() {
+    for (typed, cause) in [
+        ("1 / (n - 7)", "division by zero"),
+        ("n % 0", "division by zero"),
+        ("2 ** 127", "overflow"),
+        ("n << 125", "overflow"),
+        ("abs(-(2 ** 126) * 2)", "overflow"),
+        ("(-(2 ** 126) * 2) / -1", "overflow"),
+        ("2 ** -1", "a negative exponent"),
+        ("isqrt(-n)", "isqrt of a negative"),
+        ("g(n - 12)", "g(-5) is outside the table"),
+        ("period > 1", "period is empty"),
+    ] {
+        assert!(on_seven(typed).starts_with(&format!("at n = 7: {cause}")), "{typed}");
+    }
+}
+
+#[test]
+fn a_mistake_gets_a_caret() {
+    for (typed, cause, place) in [
+        ("n ^ 2", "write a ** b for a power, or xor", 2),
+        ("n = 2", "write ==", 2),
+        ("'é' == 'é' && gruny", "the columns are n, grundy, outcome, period", 14),
+        ("outcome == P", "text goes in quotes", 11),
+        ("outcome == 0", "expected text", 11),
+        ("1 < n < 9", "do not chain", 6),
+        ("(n + 1", "expected an operator or )", 6),
+        ("n +  ", "expected a number", 3),
+        ("", "expected a number", 0),
+        ("n)", "never opened", 1),
+        ("2n", "needs its *", 0),
+        ("n > 0.5", "not a whole number", 4),
+        ("log(n)", "unknown function 'log'", 0),
+        ("1 + g(n, 2)", "g(n)", 4),
+        ("if(n, 1)", "takes 3 arguments", 0),
+        ("max(n)", "at least 2", 0),
+    ] {
+        let message = on_seven(typed);
+        assert!(message.contains(cause), "{message}");
+        assert!(message.ends_with(&format!("\n  {typed}\n  {}^", " ".repeat(place))), "{message}");
+    }
+}
+
+#[test]
+fn depth_and_length_are_limited() {
+    let nested = |open: &str, depth| format!("{}n{}", open.repeat(depth), ")".repeat(depth));
+    assert_eq!(on_seven(&nested("abs(", 500)), "7");
+    assert_eq!(on_seven(&["n"; 500].join("+")), "3500");
+    let chains = ["+", "**", "&&"].map(|operator| ["n"; 9000].join(operator));
+    let others = [nested("(", 9000), "-".repeat(9000), format!("min({})", ["n"; 9000].join(","))];
+    for typed in chains.iter().chain(&others) {
+        let message = on_seven(typed);
+        assert!(message.contains("500 operations deep") && message.len() < 300, "{message}");
+    }
+    assert!(on_seven(&" ".repeat(50_001)).contains("50,000 characters"));
+}
+
+/// 40 rows, whose values are `scale` times small ones.
+fn stored(key: Key, scale: u64, nullable: bool) -> Data {
+    let mut columns = vec![Column::key("n")];
+    columns.extend((key.arity() == 2).then(|| Column::key("limit")));
+    columns.extend([Column::integer("grundy"), Column::outcome()]);
+    columns.extend(nullable.then(|| Column::integer("period").nullable()));
+    let mut writer = Writer::create(None, Header::new("test", json!({}), key, columns)).unwrap();
+    for row in 0..40 {
+        let codes = [row * row % 7 * scale, if row % 3 == 0 { NULL } else { row }];
+        writer.push(&codes[..1 + usize::from(nullable)]).unwrap();
+    }
+    writer.finish().unwrap().into()
+}
+
+fn tables() -> impl Strategy<Value = (Key, u64, bool)> {
+    let starts = prop::sample::select(vec![0, 1, (1 << 31) - 20, (1 << 32) - 20, (1 << 63) - 20]);
+    let key =
+        prop_oneof![3 => starts.prop_map(|start| Key::Counter { start }), 1 => Just(Key::Triangle)];
+    (key, prop::sample::select(vec![1, 1, 9000, 1 << 29, u64::MAX / 4]), prop::bool::weighted(0.3))
+}
+
+/// `period` and the second argument of `g` are dropped where the table lacks them.
+fn formulas() -> impl Strategy<Value = String> {
+    let leaves = "n|n|grundy|grundy|period|[0-9]|-[1-3]|12|3[0-2]|6[2-4]|2147483647|4294967295\
+                  |\\(2\\*\\*63-1\\)|\\(-2\\*\\*(31|63)\\)|\\(outcome=='[PD]'\\)|g\\(n[-+][0-3] ,1\\)";
+    let symbols = "[-+*/%&|<>]|\\*\\*|<<|>>|[<>=!]=|&&|\\|\\|";
+    leaves.prop_recursive(4, 16, 3, move |inner| {
+        let (a, b, c) = (inner.clone(), inner.clone(), inner);
+        prop_oneof![
+            6 => (a.clone(), symbols, b.clone()).prop_map(|(a, op, b)| format!("(({a}){op}({b}))")),
+            2 => ("-|!|abs|bitlen|popcount|lowbit|is_pow2|isqrt", a.clone())
+                .prop_map(|(f, a)| format!("{f}({a})")),
+            2 => ("xor|gcd|min|max", a.clone(), b.clone()).prop_map(|(f, a, b)| format!("{f}({a},{b})")),
+            1 => a.clone().prop_map(|a| format!("g({a} ,1)")),
+            1 => (a, b, c).prop_map(|(a, b, c)| format!("if({a},{b},{c})")),
+        ]
+    })
+}
+
+/// Each lane that is not in doubt must hold the plain value, to the last bit.
+fn agrees<T: Lane>(formula: &Formula, rows: Range<u64>) -> bool {
+    let marks = vec![true; rows.clone().count()];
+    let Some(batch) = formula.in_lanes::<T>(&rows, &marks) else { return true };
+    let (values, doubts) = batch.values(marks.len());
+    let mut sure = rows.zip(values).enumerate().filter(|(lane, _)| !doubts.contains(lane));
+    sure.all(|(_, (row, value))| {
+        plain::value(formula, row).ok() == Some(Value::Number(value.into().into()))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(4000))]
+
+    #[test]
+    fn lanes_agree_with_the_plain_evaluator(
+        (key, scale, nullable) in tables(),
+        typed in formulas(),
+        rows in (0..20_u64, 20..=40_u64),
+    ) {
+        let typed = if nullable { typed } else { typed.replace("period", "n") };
+        let typed = if key.arity() == 2 { typed } else { typed.replace(" ,1", "") };
+        let (data, rows) = (stored(key, scale, nullable), rows.0..rows.1);
+        let formula = Formula::new(&typed, &data).unwrap();
+        prop_assert!(agrees::<i32>(&formula, rows.clone()) && agrees::<i64>(&formula, rows.clone()));
+
+        let mut marks: Vec<bool> = rows.clone().map(|row| row % 5 > 0).collect();
+        let by_row = rows.clone().map(|row| Ok(row % 5 > 0 && plain::truth(&formula, row)?));
+        let expected = by_row.collect::<Result<Vec<_>>>().map_err(|error| error.to_string());
+        let found = formula.retain(rows, &mut marks).map_err(|error| error.to_string());
+        prop_assert_eq!(found.map(|()| marks), expected);
+    }
+
+    #[test]
+    fn no_mistyping_panics(typed in formulas(), place: prop::sample::Index, cut in 0..4_usize,
+                           noise in "[-+*(),'\" .^=!<é\n0-9exn_]{0,3}") {
+        let mut typed = typed.replace(" ,1", "");
+        let start = place.index(typed.len());
+        typed.replace_range(start..typed.len().min(start + cut), &noise);
+        let message = on_seven(&typed);
+        prop_assert!(message.lines().count() == 1 || message.ends_with('^'), "{message}");
+    }
+}

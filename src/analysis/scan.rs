@@ -1,0 +1,48 @@
+//! Going through rows on all threads, with results and errors that never depend on the threads.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::run::Run;
+
+/// The rows that a formula takes at once. A few vectors of them fit in the first-level cache.
+pub const BATCH: u64 = 1 << 12;
+/// The rows that a thread takes at once: a whole number of checksum blocks.
+const SHARE: u64 = 1 << 16;
+
+pub fn pieces(rows: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
+    rows.clone().step_by(size as usize).map(move |start| start..rows.end.min(start + size))
+}
+
+/// The number of marks that are set.
+pub fn count(marks: &[bool]) -> u64 {
+    // Sums of bytes vectorise far better than sums of words.
+    let sum = |marks: &[bool]| marks.iter().fold(0_u8, |sum, &mark| sum.wrapping_add(mark.into()));
+    marks.chunks(128).map(|marks| u64::from(sum(marks))).sum()
+}
+
+/// Has `work` add each batch of `rows` to a tally, and hands the tallies to `merge` in order.
+pub fn scan<Tally: Default + Send>(
+    rows: Range<u64>,
+    run: &Run,
+    work: impl Fn(Range<u64>, &mut Tally) -> Result<()> + Sync,
+    mut merge: impl FnMut(Tally),
+) -> Result<()> {
+    let stage = run.stage("rows", rows.end - rows.start);
+    let share = |rows: Range<u64>| -> Result<Tally> {
+        run.check()?;
+        let mut tally = Tally::default();
+        pieces(rows.clone(), BATCH).try_for_each(|batch| work(batch, &mut tally))?;
+        stage.advance(rows.end - rows.start);
+        Ok(tally)
+    };
+    for round in pieces(rows, 64 * SHARE * run.threads as u64) {
+        let shares: Vec<_> = pieces(round, SHARE).collect();
+        for tally in shares.into_par_iter().map(share).collect::<Vec<_>>() {
+            merge(tally?);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+//! Whole numbers as spreadsheets, pandas, R and people write them.
+
+use crate::text::show::quoted;
+
+const NULLS: [&str; 8] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"];
+const SPACERS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
+
+/// What a file shows about its marks, which tells 1.000 from 1,000.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Marks {
+    /// The decimal mark, if it is known.
+    pub decimal: Option<char>,
+}
+
+impl Marks {
+    /// Learns from a field such as `3.0` or `0,000`, whose mark cannot be grouping thousands.
+    pub fn learn(&mut self, field: &str) {
+        let Some(place) = field.find(['.', ',']) else { return };
+        let (units, decimals) = (&field[..place], &field[place + 1..]);
+        if self.decimal.is_none() && is_digits(units) && is_digits(decimals) {
+            let mark = field[place..].chars().next();
+            self.decimal = mark.filter(|&mark| ungrouped(field, &[mark]).is_none());
+        }
+    }
+
+    /// The number, `None` for an empty or missing value, or what is wrong.
+    pub fn read(self, field: &str) -> Result<Option<i128>, String> {
+        if let Ok(number) = field.parse::<i64>() {
+            return Ok(Some(number.into()));
+        }
+        let text = field.trim().trim_start_matches('\'');
+        if NULLS.iter().any(|null| text.eq_ignore_ascii_case(null)) {
+            return Ok(None);
+        }
+        let (sign, size) = match text.strip_prefix(['-', '−']) {
+            Some(size) => (-1, size),
+            None => (1, text.strip_prefix('+').unwrap_or(text)),
+        };
+        let digits = self.digits(size).map_err(|cause| format!("{} {cause}", quoted(field)))?;
+        match digits.parse::<i128>() {
+            Ok(size) => Ok(Some(sign * size)),
+            Err(_) => Err(format!("{} is too large: numbers go up to 2^127-1", quoted(field))),
+        }
+    }
+
+    fn digits(self, text: &str) -> Result<String, &'static str> {
+        const NOT_WHOLE: &str = "is not a whole number";
+        let (mantissa, exponent) = match text.split_once(['e', 'E']) {
+            Some((mantissa, exponent)) => {
+                (mantissa, Some(exponent.parse::<u8>().or(Err(NOT_WHOLE))?))
+            }
+            None => (text, None),
+        };
+        let last_mark = mantissa.chars().rfind(|c| matches!(c, '.' | ','));
+        let groups = last_mark.is_some_and(|mark| {
+            exponent.is_none() && self.decimal != Some(mark) && ungrouped(text, &[mark]).is_some()
+        });
+        if groups && self.decimal.is_none() && text.matches(['.', ',']).count() == 1 {
+            return Err("could have decimals or thousands; save it as plain digits");
+        }
+        let split = last_mark.filter(|_| !groups).and_then(|mark| mantissa.rsplit_once(mark));
+        let (units, decimals) = split.unwrap_or((mantissa, ""));
+        let other_marks = ['.', ','].map(|mark| [mark]).into_iter();
+        let mut other_marks = other_marks.filter(|&[mark]| groups || Some(mark) != last_mark);
+        let mut digits = (is_digits(units).then(|| units.to_owned()))
+            .or_else(|| ungrouped(units, &SPACERS))
+            .or_else(|| other_marks.find_map(|mark| ungrouped(units, &mark)))
+            .ok_or(NOT_WHOLE)?;
+        let places = usize::from(exponent.unwrap_or(0));
+        let needed = decimals.trim_end_matches('0');
+        if needed.len() > places || !(needed.is_empty() || is_digits(needed)) {
+            return Err(NOT_WHOLE);
+        } else if !needed.is_empty() && decimals.len() < places {
+            return Err("may have been rounded; save it as plain digits");
+        }
+        digits += needed;
+        digits += &"0".repeat(places - needed.len());
+        Ok(digits)
+    }
+}
+
+/// The number that a name such as `7` or `7.0` is. `007` and `1e3` are only names.
+pub fn numeral(name: &str) -> Option<i128> {
+    let digits = name.strip_suffix(".0").unwrap_or(name);
+    digits.parse::<u64>().ok().filter(|number| number.to_string() == digits).map(i128::from)
+}
+
+/// Whether a field is a number of any kind, whole or not.
+pub fn is_numeric(field: &str) -> bool {
+    let size = field.trim().trim_start_matches(['-', '−', '+', '\'']);
+    size.starts_with(|c: char| c.is_ascii_digit())
+        && size.chars().all(|c| c.is_ascii_digit() || ".,eE+-".contains(c) || SPACERS.contains(&c))
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The digits of a number like `12,345,678`, if `marks` do split it into thousands.
+fn ungrouped(text: &str, marks: &[char]) -> Option<String> {
+    let (first, rest) = text.split_once(marks)?;
+    let leads = is_digits(first) && first.len() <= 3 && !first.starts_with('0');
+    let follows = rest.split(marks).all(|group| group.len() == 3 && is_digits(group));
+    (leads && follows).then(|| text.replace(marks, ""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_whole_number_is_read() {
+        let unknown = Marks::default();
+        for field in
+            ["3000", " +3000 ", "3000.0", "3000,00", "3000.", "3e3", "3.000000e+03", "3 000"]
+                .into_iter()
+                .chain(["3'000", "3,000.00", "3.000,0", "'3000", "03000"])
+        {
+            assert_eq!(unknown.read(field), Ok(Some(3000)), "{field}");
+        }
+        assert_eq!(unknown.read("−1.234.567"), Ok(Some(-1_234_567)));
+        assert_eq!(unknown.read("NaN"), Ok(None));
+        for field in ["3.5", "1e-3", "1O", "1,00,0", "1.2.3", "--3", "1.23457E+11", "1e99", "."] {
+            assert!(unknown.read(field).is_err(), "{field}");
+        }
+    }
+
+    #[test]
+    fn three_digits_after_a_mark_need_evidence() {
+        let mut marks = Marks::default();
+        marks.learn("2.000");
+        assert!(marks.read("3.000").unwrap_err().contains("decimals or thousands"));
+        marks.learn("0.000");
+        assert_eq!((marks.read("3.000"), marks.read("3,000")), (Ok(Some(3)), Ok(Some(3000))));
+    }
+}

@@ -1,0 +1,51 @@
+//! The options of the tools that go through a table's rows.
+
+use std::ops::RangeInclusive;
+
+use clap::Args;
+
+use super::MachineOptions;
+use crate::analysis::{Data, Selection};
+use crate::error::Result;
+use crate::run::Run;
+use crate::text::number;
+
+#[derive(Args)]
+pub struct SelectOptions {
+    /// Only the rows where EXPR is true, such as 'n >= 83'
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    pub condition: Option<String>,
+
+    /// Only the rows whose first column is from A to B
+    #[arg(long, value_name = "A..B", value_parser = number::range)]
+    pub range: Option<RangeInclusive<u64>>,
+}
+
+impl SelectOptions {
+    pub fn select<'a>(&self, data: &'a Data) -> Result<Selection<'a>> {
+        Selection::new(data, self.range.clone(), self.condition.as_deref())
+    }
+}
+
+#[derive(Args)]
+pub struct ScanOptions {
+    /// Threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = number::positive, help_heading = "Machine")]
+    threads: Option<u64>,
+
+    /// Memory within which to read a CSV, such as 4G [default: most of it]
+    #[arg(long, value_name = "SIZE", value_parser = number::bytes, help_heading = "Machine")]
+    memory: Option<u64>,
+
+    /// Show no progress and no notes
+    #[arg(long, short, help_heading = "Machine")]
+    quiet: bool,
+}
+
+impl ScanOptions {
+    /// Starts the threads. Call it once.
+    pub fn start(&self) -> Result<Run> {
+        let ScanOptions { threads, memory, quiet } = *self;
+        MachineOptions { threads, memory, quiet, kernel: "auto".to_owned() }.start()
+    }
+}
