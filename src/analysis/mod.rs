@@ -4,6 +4,7 @@ pub mod check;
 mod data;
 pub mod diff;
 mod formula;
+pub mod plot;
 mod scan;
 mod sheet;
 

@@ -20,7 +20,8 @@ Expressions are exact, and use column names, integers and \"text\":
   + - * / % **      / and % round down, as in Python
   & | << >>         these bind tighter than comparisons; ^ is refused
   == != < <= > >=   && || !   if(c, a, b)
-  xor  gcd  min  max  abs  bitlen  popcount  lowbit  is_pow2  isqrt  is_null  len  count
+  xor  gcd  min  max  abs  bitlen  popcount  lowbit  is_pow2  isqrt
+  is_null(x)  len(text)  count(text, piece)  part(text, k)
   g(KEY)            the table's own value at another key; has(KEY) tells if it is there
 
 The exit code is 0 if the conjecture holds, and 1 if it fails.

@@ -36,6 +36,8 @@ enum Node {
     Length(Box<Node>),
     /// How often the second text occurs in the first.
     Count(Box<[Node; 2]>),
+    /// The k-th number in a text, counted from 1, or null.
+    Part(Box<[Node; 2]>),
     /// A column of the row with this key.
     Lookup(usize, Vec<Node>),
     /// Whether a row has this key.

@@ -22,7 +22,7 @@ const UNARY: [(&str, Unary); 6] = [
 ];
 const VARIADIC: [(&str, Binary); 4] =
     [("xor", Binary::Xor), ("gcd", Binary::Gcd), ("min", Binary::Min), ("max", Binary::Max)];
-const OTHER_FUNCTIONS: [&str; 6] = ["if", "g", "has", "is_null", "len", "count"];
+const OTHER_FUNCTIONS: [&str; 7] = ["if", "g", "has", "is_null", "len", "count", "part"];
 
 /// How tightly `not` binds, and how tightly the signs and `!` do.
 const NOT: u8 = 3;
@@ -191,6 +191,7 @@ impl<'a> Parser<'a> {
                 (Node::Length(text.into()), false)
             }
             "count" => (Node::Count(self.exactly(name, at, arguments, [true, true])?), false),
+            "part" => (Node::Part(self.exactly(name, at, arguments, [true, false])?), false),
             "has" => (Node::Has(self.key(name, at, arguments)?), false),
             "g" => {
                 let Some(column) = self.data.value_column() else {

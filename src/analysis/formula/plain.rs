@@ -47,6 +47,7 @@ impl<'a> Row<'a> {
             Node::IsNull(inner) => self.value(inner)?.is_empty().into(),
             Node::Length(text) => self.text(text)?.chars().count() as i128,
             Node::Count(pair) => self.text(&pair[0])?.matches(&*self.text(&pair[1])?).count() as _,
+            Node::Part(pair) => return Ok(part(&self.text(&pair[0])?, self.number(&pair[1])?)),
             Node::Has(key) => self.find(&self.key(key)?)?.is_some().into(),
             Node::Lookup(column, key) => {
                 let key = self.key(key)?;
@@ -69,7 +70,7 @@ impl<'a> Row<'a> {
                 let name = printable(&self.formula.data.fields()[*column].name);
                 bad_input!("{name} is empty; leave such rows out with --where '!is_null({name})'")
             }
-            (Value::Null, _) => bad_input!("g gives an empty value; test for one with is_null"),
+            (Value::Null, _) => bad_input!("a value is empty; test for that with is_null"),
             (value, _) => Ok(value),
         }
     }
@@ -100,4 +101,10 @@ impl<'a> Row<'a> {
         let data = self.formula.data;
         data.find(key)?.map_or(Ok(None), |row| data.row(row))
     }
+}
+
+fn part(text: &str, place: i128) -> Value<'static> {
+    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    let found = numbers.zip(1..).find(|numbered| numbered.1 == place);
+    found.and_then(|(digits, _)| digits.parse().ok()).map_or(Value::Null, Value::Number)
 }

@@ -42,6 +42,7 @@ fn formulas_mean_what_they_do_in_python() {
         ("not N == 8 and true or 1 / 0", "1"),
         ("if(n == 7, outcome, 'D')", "'N'"),
         ("g(n + 1) == 0 && has(8) && !has(9) && outcome != 'P'", "1"),
+        ("part('2:13 4:1', 2) + is_null(part('2:13', 3))", "14"),
         ("is_null(period) + len(\"é..\") + count('S.S', 'S')", "6"),
     ] {
         assert_eq!(on_seven(typed), value, "{typed}");

@@ -91,7 +91,9 @@ impl Lanes<'_> {
                 Some(rows) => self.column(*column, rows),
                 None => self.gather(*column, key),
             },
-            Node::IsNull(_) | Node::Length(_) | Node::Count(_) | Node::Has(_) => None,
+            Node::IsNull(_) | Node::Length(_) | Node::Count(_) | Node::Part(_) | Node::Has(_) => {
+                None
+            }
         }
     }
 

@@ -1,0 +1,147 @@
+//! Axes over whole numbers: their scale, their ticks and their bins.
+
+use crate::text::show::grouped;
+
+#[derive(Clone, Debug, Default)]
+pub struct Axis {
+    pub name: String,
+    /// The values at its two ends.
+    pub ends: [f64; 2],
+    /// The scale is log(1 + value), which has a place for 0.
+    pub is_log: bool,
+    pub is_reversed: bool,
+    /// For text, what 0, 1, … stand for.
+    pub labels: Option<Vec<String>>,
+}
+
+impl Axis {
+    /// The axis with room beyond its ends: half a step, or 2% if that is more.
+    pub fn padded(mut self) -> Self {
+        let [low, high] = self.ends.map(|end| self.stretched(end));
+        let least = if self.is_log { 0.1 } else { 0.5 };
+        // The last term is for numbers too large for half a step to show.
+        let room = ((high - low) * 0.02).max(least).max(high.abs() * 1e-14);
+        self.ends = [low - room, high + room].map(|end| self.unstretched(end));
+        self
+    }
+
+    /// How far along `value` lies, from 0 to 1.
+    pub fn fraction(&self, value: f64) -> f64 {
+        let [low, high] = self.ends.map(|end| self.stretched(end));
+        let fraction = if high > low { (self.stretched(value) - low) / (high - low) } else { 0.5 };
+        if self.is_reversed { 1.0 - fraction } else { fraction }
+    }
+
+    /// About `most` round values, with their labels.
+    pub fn ticks(&self, most: usize) -> Vec<(f64, String)> {
+        let [low, high] = self.ends;
+        let on_axis = |tick: &(f64, String)| (low..=high).contains(&tick.0);
+        if let Some(labels) = &self.labels {
+            return (0..).map(f64::from).zip(labels.iter().cloned()).filter(on_axis).collect();
+        }
+        let powers = (0..39).map(|exponent| 10_f64.powi(exponent));
+        let decades: Vec<f64> = powers.clone().filter(|p| (low..=high).contains(p)).collect();
+        let values: Vec<f64> = if self.is_log && decades.len() > 1 {
+            // On a long axis, 1 is too near to 0 for both to be labelled.
+            let zero = (low <= 0.0 && decades.len() < 6).then_some(0.0);
+            let stride = decades.len().div_ceil(most.max(1));
+            zero.into_iter().chain(decades.into_iter().step_by(stride)).collect()
+        } else {
+            let mut steps = powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]);
+            let step = steps.find(|step| (high - low) / step <= most as f64).unwrap_or(high - low);
+            (0..=most).map(|k| ((low / step).ceil() + k as f64) * step).collect()
+        };
+        let is_large = values.iter().any(|value| (1e6..=high).contains(value));
+        values.into_iter().map(|value| (value, numeral(value, is_large))).filter(on_axis).collect()
+    }
+
+    /// At most `most` bins over the axis. Unless it is logarithmic, each holds equally many whole
+    /// numbers, for uneven bins would draw stripes that are not in the data.
+    pub fn bins(&self, most: usize) -> Bins {
+        let [low, high] = self.ends;
+        let (start, width, count) = if self.is_log && high > low {
+            let [low, high] = self.ends.map(|end| self.stretched(end));
+            (low, (high - low) / most as f64, most)
+        } else {
+            let span = high - low + 1.0;
+            let width = (span / most as f64).ceil();
+            (low - 0.5, width, (span / width).ceil() as usize)
+        };
+        let axis = Axis { is_log: self.is_log && high > low, ..self.clone() };
+        Bins { axis, start, width, per_unit: width.recip(), count }
+    }
+
+    fn stretched(&self, value: f64) -> f64 {
+        if self.is_log { value.abs().ln_1p().copysign(value) } else { value }
+    }
+
+    fn unstretched(&self, value: f64) -> f64 {
+        if self.is_log { value.abs().exp_m1().copysign(value) } else { value }
+    }
+}
+
+pub struct Bins {
+    axis: Axis,
+    start: f64,
+    pub width: f64,
+    per_unit: f64,
+    pub count: usize,
+}
+
+impl Bins {
+    #[inline]
+    pub fn of(&self, value: f64) -> usize {
+        let bin = ((self.axis.stretched(value) - self.start) * self.per_unit) as u32;
+        (bin as usize).min(self.count - 1)
+    }
+
+    /// The value at which a bin begins.
+    pub fn edge(&self, bin: usize) -> f64 {
+        self.axis.unstretched(self.start + self.width * bin as f64)
+    }
+
+    pub fn ends(&self) -> [f64; 2] {
+        [self.edge(0), self.edge(self.count)]
+    }
+}
+
+/// `25,000`, or `2.5×10⁴` on an axis that `is_large`.
+fn numeral(value: f64, is_large: bool) -> String {
+    let sign = if value < 0.0 { "−" } else { "" };
+    let scientific = format!("{:.12e}", value.abs());
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
+    let mantissa = mantissa.trim_end_matches('0').trim_end_matches('.');
+    if !is_large || value.abs() < 100.0 || mantissa.len() > 4 {
+        return format!("{sign}{}", grouped(value.abs() as u128));
+    }
+    let raised = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
+    let exponent: String = exponent.chars().filter_map(raised).collect();
+    let factor = if mantissa == "1" { String::new() } else { format!("{mantissa}×") };
+    format!("{sign}{factor}10{exponent}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(ends: [f64; 2], is_log: bool) -> String {
+        let ticks = Axis { ends, is_log, ..Axis::default() }.padded().ticks(5);
+        ticks.into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn ticks_are_round_whole_numbers() {
+        assert_eq!(labels([0.0, 2.0], false), "0 1 2");
+        assert_eq!(labels([7.0, 7.0], false), "7");
+        assert_eq!(labels([-20e3, 20e3], false), "−20,000 −10,000 0 10,000 20,000");
+        assert_eq!(labels([0.0, 1.5e7], false), "0 5×10⁶ 10⁷ 1.5×10⁷");
+        assert_eq!(labels([0.0, 2000.0], true), "0 1 10 100 1000");
+    }
+
+    #[test]
+    fn bins_hold_equally_many_whole_numbers() {
+        let bins = Axis { ends: [1.0, 999.0], ..Axis::default() }.bins(400);
+        assert_eq!(bins.count, 333);
+        assert!((1..=999).all(|n| bins.of(f64::from(n)) == (n as usize - 1) / 3));
+    }
+}

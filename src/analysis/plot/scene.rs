@@ -1,0 +1,103 @@
+//! A picture as plain shapes. It is always 800 units wide, and y runs downward.
+
+use super::colour::{Colour, INK};
+
+pub const WIDTH: f64 = 800.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
+}
+
+impl Area {
+    /// Each pair may come in either order.
+    pub fn new([x0, x1]: [f64; 2], [y0, y1]: [f64; 2]) -> Self {
+        Area { left: x0.min(x1), top: y0.min(y1), right: x0.max(x1), bottom: y0.max(y1) }
+    }
+
+    pub fn width(self) -> f64 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> f64 {
+        self.bottom - self.top
+    }
+}
+
+/// Which part of a text lies at its point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+    /// The middle, of a text that reads upward.
+    Upward,
+}
+
+pub struct Label {
+    pub text: String,
+    /// A point on the baseline.
+    pub at: [f64; 2],
+    pub size: f64,
+    pub anchor: Anchor,
+    pub colour: Colour,
+}
+
+/// Cells of colour, row by row from the top.
+pub struct Raster {
+    pub columns: usize,
+    pub cells: Vec<Colour>,
+}
+
+impl Raster {
+    pub fn rows(&self) -> usize {
+        self.cells.len() / self.columns
+    }
+}
+
+pub enum Shape {
+    Box(Area, Colour),
+    Dot { at: [f64; 2], radius: f64, colour: Colour },
+    Label(Label),
+    Raster(Area, Raster),
+}
+
+pub struct Scene {
+    pub title: String,
+    /// The width and the height in pixels.
+    pub pixels: [u32; 2],
+    /// Back to front.
+    pub shapes: Vec<Shape>,
+}
+
+impl Scene {
+    pub fn height(&self) -> f64 {
+        WIDTH * f64::from(self.pixels[1]) / f64::from(self.pixels[0])
+    }
+
+    pub fn fill(&mut self, area: Area, colour: Colour) {
+        self.shapes.push(Shape::Box(area, colour));
+    }
+
+    pub fn horizontal(&mut self, xs: [f64; 2], y: f64, colour: Colour) {
+        self.fill(Area::new(xs, [y - 0.5, y + 0.5]), colour);
+    }
+
+    pub fn vertical(&mut self, x: f64, ys: [f64; 2], colour: Colour) {
+        self.fill(Area::new([x - 0.5, x + 0.5], ys), colour);
+    }
+
+    pub fn outline(&mut self, area: Area) {
+        for (x, y) in [(area.left, area.top), (area.right, area.bottom)] {
+            self.horizontal([area.left - 0.5, area.right + 0.5], y, INK);
+            self.vertical(x, [area.top, area.bottom], INK);
+        }
+    }
+
+    pub fn write(&mut self, text: &str, at: [f64; 2], size: f64, anchor: Anchor) {
+        self.shapes.push(Shape::Label(Label { text: text.into(), at, size, anchor, colour: INK }));
+    }
+}

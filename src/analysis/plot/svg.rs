@@ -1,0 +1,100 @@
+//! Writing a scene as an SVG. Its text stays text, so that an editor can change it.
+
+use std::io::{self, Write};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::colour::Colour;
+use super::scene::{Anchor, Area, Label, Raster, Scene, Shape, WIDTH};
+
+/// A raster with more cells than this is embedded as a PNG.
+const MOST_BOXES: usize = 5000;
+
+impl Scene {
+    pub fn svg(&self, out: &mut dyn Write) -> io::Result<()> {
+        let ([width, height], units_high) = (self.pixels, self.height());
+        writeln!(
+            out,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
+             width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {WIDTH} {units_high:.2}\" \
+             font-family=\"DejaVu Sans, Verdana, sans-serif\">"
+        )?;
+        writeln!(out, "<title>{}</title>", escaped(&self.title))?;
+        writeln!(out, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
+        for shape in &self.shapes {
+            match shape {
+                Shape::Box(area, colour) => rectangle(*area, *colour, out)?,
+                Shape::Dot { at: [x, y], radius, colour } => {
+                    let fill = fill(*colour);
+                    writeln!(out, r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" {fill}/>"#)?;
+                }
+                Shape::Label(label) => text(label, out)?,
+                Shape::Raster(area, raster) if raster.cells.len() <= MOST_BOXES => {
+                    boxes(*area, raster, out)?;
+                }
+                Shape::Raster(area, raster) => image(*area, raster, out)?,
+            }
+        }
+        writeln!(out, "</svg>")
+    }
+}
+
+fn rectangle(area: Area, colour: Colour, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "<rect {} {}/>", place(area), fill(colour))
+}
+
+fn text(label: &Label, out: &mut dyn Write) -> io::Result<()> {
+    let Label { at: [x, y], size, .. } = *label;
+    let anchor = match label.anchor {
+        Anchor::Start => String::new(),
+        Anchor::Middle => r#" text-anchor="middle""#.to_owned(),
+        Anchor::End => r#" text-anchor="end""#.to_owned(),
+        Anchor::Upward => format!(r#" text-anchor="middle" transform="rotate(-90 {x:.2} {y:.2})""#),
+    };
+    let (fill, text) = (fill(label.colour), escaped(&label.text));
+    writeln!(
+        out,
+        r#"<text x="{x:.2}" y="{y:.2}" font-size="{size:.1}" {fill}{anchor}>{text}</text>"#
+    )
+}
+
+fn boxes(area: Area, raster: &Raster, out: &mut dyn Write) -> io::Result<()> {
+    let x = |column: usize| area.left + area.width() * column as f64 / raster.columns as f64;
+    let y = |row: usize| area.top + area.height() * row as f64 / raster.rows() as f64;
+    writeln!(out, r#"<g shape-rendering="crispEdges">"#)?;
+    for (cell, &colour) in raster.cells.iter().enumerate().filter(|(_, colour)| colour[3] > 0) {
+        let (row, column) = (cell / raster.columns, cell % raster.columns);
+        rectangle(Area::new([x(column), x(column + 1)], [y(row), y(row + 1)]), colour, out)?;
+    }
+    writeln!(out, "</g>")
+}
+
+fn image(area: Area, raster: &Raster, out: &mut dyn Write) -> io::Result<()> {
+    let mut png = Vec::new();
+    raster.png(&mut png)?;
+    let (place, data) = (place(area), BASE64_STANDARD.encode(png));
+    writeln!(
+        out,
+        "<image {place} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" \
+         style=\"image-rendering:pixelated\" xlink:href=\"data:image/png;base64,{data}\"/>"
+    )
+}
+
+fn place(area: Area) -> String {
+    let (x, y, width, height) = (area.left, area.top, area.width(), area.height());
+    format!(r#"x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}""#)
+}
+
+fn fill([red, green, blue, opacity]: Colour) -> String {
+    let solid = format!(r##"fill="#{red:02x}{green:02x}{blue:02x}""##);
+    match opacity {
+        255 => solid,
+        _ => format!(r#"{solid} fill-opacity="{:.2}""#, f64::from(opacity) / 255.0),
+    }
+}
+
+/// Someone's text as XML, without the characters that XML forbids.
+fn escaped(text: &str) -> String {
+    let forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(forbidden, " ")
+}
