@@ -1,11 +1,131 @@
-//! Not built yet.
+//! `gametab sweep`.
 
-use crate::error::{Result, refuse};
+use std::fs;
 
-/// Not built yet
+use super::shared::{GameOptions, Session, TableReport};
+use crate::error::{Error, Result, bad_input};
+use crate::games::heap::sweep::{self, Findings, Games, Plan, Shard};
+use crate::games::heap::{Goal, Until};
+use crate::table::Table;
+use crate::text::show::{counted, grouped, printable};
+use crate::text::{file, number};
+
+/// Patterns that spell out a longer name than this give way to their digest.
+const LONGEST_NAME: usize = 60;
+
+/// Classify many heap games by their periods
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(mut_arg("position", |arg| arg.hide(true)), mut_arg("moves", |arg| arg.hide(true)))]
+#[command(after_help = "\
+Each game is solved until its period is proved, or to --max. A game that an earlier sweep in the
+same folder finished is not solved again.
 
-pub fn run(_: Args) -> Result<()> {
-    refuse!("sweep is not built yet")
+Examples:
+  gametab sweep '0.???' '4.???' --max 20000
+  gametab sweep @games.txt --max 1e6 --shard 2/8")]
+pub struct Args {
+    /// Rules, in which ? is any octal digit; or @FILE, with one pattern on each line
+    #[arg(value_name = "PATTERN", required = true)]
+    patterns: Vec<String>,
+
+    /// Solve each game up to heap N at most
+    #[arg(long, value_name = "N", value_parser = number::whole)]
+    max: u64,
+
+    /// Do only part I of K, counting from 1; gametab merge joins the parts
+    #[arg(long, value_name = "I/K")]
+    shard: Option<Shard>,
+
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    if args.game.start.position.is_some() {
+        bad_input!("a sweep has no position; gametab heap judges one");
+    }
+    let max_n = Goal::new(args.max, Until::Proof)?.max;
+    let all = read(&args.patterns)?;
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let plan = Plan { games: all.0.len(), digest: Games::digest(all.0.keys()), max_n, shard };
+    let (name, games) = (name(&args.patterns, &plan), all.shard(shard));
+    let session = Session::start(&args.game.store, &args.game.machine)?;
+    let job = format!("sweep {} to {max_n}, shard {}/{}", plan.digest, shard.index, shard.count);
+    let mut checkpoint = None;
+    let table = session.table(&name, plan.header(), |writer| {
+        checkpoint = session.checkpoint(&name, &job)?;
+        let mut known = finished_before(&games, max_n, &session);
+        if let Some(checkpoint) = &checkpoint {
+            known.extend(checkpoint.load::<Findings>()?.unwrap_or_default());
+        }
+        if !known.is_empty() {
+            session
+                .run
+                .note(format!("Skipping {}, done before.", counted(known.len() as u64, "game")));
+        }
+        let save = |known: &Findings| checkpoint.as_ref().map_or(Ok(()), |place| place.save(known));
+        let findings = sweep::classify(&games, max_n, known, &session.run, save);
+        if matches!(findings, Err(Error::Interrupted)) && checkpoint.is_some() {
+            session.run.note("The finished games are saved; the same command carries on.");
+        }
+        plan.write(&findings?, writer)
+    })?;
+    checkpoint.map_or(Ok(()), |checkpoint| checkpoint.discard())?;
+    let part = args.shard.map(|shard| format!(", shard {} of {}", shard.index, shard.count));
+    let (games, part) = (counted(table.rows(), "game"), part.unwrap_or_default());
+    let title = format!("Sweep to heap {}{part}: {games}", grouped(max_n));
+    let mut report = TableReport::new(&table, table.rows(), name, title);
+    let proved =
+        Plan::read(&table)?.1.values().filter(|found| found.period.is_some()).count() as u64;
+    report.summary = format!(
+        "Proved periodic: {}. Not proved: {}.\n",
+        grouped(proved),
+        grouped(table.rows() - proved)
+    );
+    report.fact("proved", proved);
+    report.deliver(&session, &args.game)
+}
+
+fn read(patterns: &[String]) -> Result<Games> {
+    let mut games = Games::default();
+    for pattern in patterns {
+        match pattern.strip_prefix('@') {
+            Some(path) => {
+                games.add_lines(&file::argument(pattern)?).map_err(|e| e.at(printable(path)))?
+            }
+            None => games.add_pattern(pattern)?,
+        }
+    }
+    if games.0.is_empty() {
+        bad_input!("the list has no games");
+    }
+    Ok(games)
+}
+
+/// Like `sweep-0.xxx-4.xxx-20000-shard2of8`. Every row depends on `--max`, so it is in the name.
+fn name(patterns: &[String], plan: &Plan) -> String {
+    let spelled = patterns.join("-").replace('?', "x");
+    let is_plain =
+        |pattern: &String| pattern.chars().all(|c| c.is_ascii_digit() || ".?".contains(c));
+    let is_fit = spelled.len() <= LONGEST_NAME && patterns.iter().all(is_plain);
+    let part = match plan.shard {
+        Shard::WHOLE => String::new(),
+        Shard { index, count } => format!("-shard{index}of{count}"),
+    };
+    format!("sweep-{}-{}{part}", if is_fit { &spelled } else { &plan.digest }, plan.max_n)
+}
+
+/// What the other sweeps in the folder settle. One that cannot be read only costs time.
+fn finished_before(games: &Games, max_n: u64, session: &Session) -> Findings {
+    let folder = session.path("sweep", "gtab").and_then(|path| fs::read_dir(path.parent()?).ok());
+    let paths = folder.into_iter().flatten().flatten().filter_map(|entry| {
+        let name = entry.file_name().into_string().ok()?;
+        (name.starts_with("sweep-") && name.ends_with(".gtab")).then(|| entry.path())
+    });
+    let earlier = paths.filter_map(|path| Plan::read(&Table::open(path).ok()?).ok());
+    let carried = earlier.flat_map(|(_, findings)| findings).filter_map(|(code, finding)| {
+        let finding = finding.carried_to(games.0.get(&code)?, max_n)?;
+        Some((code, finding))
+    });
+    carried.collect()
 }

@@ -18,7 +18,8 @@ use crate::table::Table;
 pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
     let verify = match table.game() {
         "takeaway" => takeaway::verify,
-        "heap" | "sweep" => heap::verify,
+        "heap" => heap::verify,
+        "sweep" => heap::sweep::verify,
         "chomp" => chomp::verify,
         "sos" => sos::verify,
         "boxing" => boxing::verify,

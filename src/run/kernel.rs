@@ -48,4 +48,39 @@ impl Kernel {
             Kernel::Avx512 => "avx512",
         }
     }
+
+    /// The width of a vector, for estimates of cost. Portable code is taken to get 16 bytes.
+    pub fn vector_bytes(self) -> usize {
+        16 << self as usize
+    }
+
+    /// Runs `work`, compiled for this instruction set.
+    ///
+    /// Only what is inlined into it is so compiled: mark the closure, and the functions that it
+    /// calls, `#[inline(always)]`.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn vectorise<Output>(self, work: impl FnOnce() -> Output) -> Output {
+        match self {
+            Kernel::Scalar => work(),
+            // SAFETY: `available` has seen every feature that the function enables.
+            #[cfg(x86_kernels)]
+            Kernel::Avx2 => unsafe { with_avx2(work) },
+            // SAFETY: as above.
+            #[cfg(x86_kernels)]
+            Kernel::Avx512 => unsafe { with_avx512(work) },
+        }
+    }
+}
+
+#[cfg(x86_kernels)]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx2<Output>(work: impl FnOnce() -> Output) -> Output {
+    work()
+}
+
+#[cfg(x86_kernels)]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+fn with_avx512<Output>(work: impl FnOnce() -> Output) -> Output {
+    work()
 }

@@ -1,62 +1,116 @@
 //! `gametab heap` and `gametab kayles`.
 
-mod misere;
+mod findings;
+mod position;
+mod table;
+mod window;
+
+pub use position::{PlayArgs, PlayKaylesArgs, play};
 
 use super::shared::{GameOptions, Session};
-use crate::error::{Result, refuse};
-use crate::games::heap::Rules;
+use crate::error::{Result, bad_input};
+use crate::games::heap::sweep::Games;
+use crate::games::heap::{Goal, Rules, Until};
 use crate::text::number;
+
+/// Where `--period-check` gives up, and how far `kayles` goes, without `--max`.
+const USUAL_SEARCH: u64 = 1 << 26;
+const USUAL_KAYLES: u64 = 200;
+const USUAL_MISERE_KAYLES: u64 = 40;
+/// Rules longer than this are named by their digest.
+const LONGEST_NAME: usize = 100;
 
 /// Octal, hexadecimal and subtraction games, and their periods
 #[derive(clap::Args)]
+#[command(after_help = "\
+In a code, digit k says what may be left after taking k from a heap: add 1 for nothing, 2 for one
+heap, 4 for two and 8 for three. The names are kayles, dawson-chess, dawson-kayles, officers,
+treblecross, grundy, lasker and nim.
+
+Examples:
+  gametab heap officers --max 2^20 --histogram
+  gametab heap 0.16 --period-check
+  gametab heap sub:1,3,4 --position 10,1e18
+  gametab heap 0.167 --window --max 2^32")]
 pub struct Args {
+    /// A code (0.77, 4.007, 0.3F, 0.[3]), a set (sub:1,3,4, sub:squares, allbut:2,3) or a name
     rules: Rules,
+
     #[command(flatten)]
-    options: KaylesArgs,
+    options: Options,
+
+    #[arg(skip)]
+    usual_max: Option<u64>,
 }
 
 /// Kayles, as a table or a row of pins
 #[derive(clap::Args)]
+#[command(after_help = "\
+A move fells one pin, or two neighbours. Whoever fells the last pin wins.
+
+Examples:
+  gametab kayles                              the table to 200 pins
+  gametab kayles --period-check
+  gametab kayles --position I.IIIIIIIIIII     I stands, . is down")]
 pub struct KaylesArgs {
-    #[arg(long, value_parser = number::whole)]
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args)]
+struct Options {
+    /// Tabulate the heaps up to N
+    #[arg(long, value_name = "N", value_parser = number::whole)]
     max: Option<u64>,
+
+    /// Seek a period and show its proof; stop there, or at --max [default: 2^26]
+    #[arg(long, conflicts_with_all = ["position", "misere"])]
+    period_check: bool,
+
+    /// Show how many heaps have each value, not the heaps
+    #[arg(long, conflicts_with = "position")]
+    histogram: bool,
+
+    /// Run in constant memory and disk, and store only the histogram
+    #[arg(long, conflicts_with_all = ["position", "misere"])]
+    window: bool,
+
+    /// The last move loses
     #[arg(long)]
     misere: bool,
+
     #[command(flatten)]
     game: GameOptions,
 }
 
 impl From<KaylesArgs> for Args {
-    fn from(options: KaylesArgs) -> Self {
-        Args { rules: Rules::kayles(), options }
+    fn from(KaylesArgs { options }: KaylesArgs) -> Self {
+        let usual_max = Some(if options.misere { USUAL_MISERE_KAYLES } else { USUAL_KAYLES });
+        Args { rules: Rules::kayles(), options, usual_max }
     }
 }
 
-pub fn run(Args { rules, options }: Args) -> Result<()> {
+pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
     let session = Session::start(&options.game.store, &options.game.machine)?;
-    if !options.misere {
-        refuse!("heap is not built yet")
+    if let Some(typed) = options.game.start.text()? {
+        return position::judge(&rules, &typed, &options, &session);
     }
-    let Some(typed) = options.game.start.text()? else {
-        let max = options.max.unwrap_or(20);
-        let name = format!("heap-{rules}-misere");
-        let table = misere::table(&session, &name, &rules, max)?;
-        let report = super::shared::TableReport::new(
-            &table,
-            max + 1,
-            format!("{name}-{max}"),
-            rules.title(),
-        );
-        return report.deliver(&session, &options.game);
+    let goal = match (options.period_check, options.max, usual_max) {
+        (true, Some(max), _) => Goal::new(max, Until::Proof)?,
+        (true, None, _) => Goal::new(USUAL_SEARCH, Until::Pattern)?,
+        (false, Some(max), _) | (false, None, Some(max)) => Goal::new(max, Until::Max)?,
+        _ => bad_input!("give --max N for a table, --period-check, or --position P"),
     };
-    let judged = crate::games::heap::misere::judge(&rules, &number::list(&typed)?, &session.run)?;
-    super::shared::print(&format!("{judged:?}\n"))
+    match options.window {
+        true => window::run(&rules, goal, &options, &session),
+        false => table::run(&rules, goal, &options, &session),
+    }
 }
 
-/// Not built yet
-#[derive(clap::Args)]
-pub struct PlayArgs {}
-
-pub fn play(_: PlayArgs) -> Result<()> {
-    refuse!("heap is not built yet")
+/// The name of a game's table, without its extension.
+fn name(rules: &Rules) -> String {
+    let code = rules.to_string();
+    let code = if code.len() > LONGEST_NAME { Games::digest([&code]) } else { code };
+    // Not every file system takes a colon.
+    format!("heap-{}", code.replace(':', "-"))
 }

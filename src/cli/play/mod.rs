@@ -26,6 +26,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Game {
     Takeaway(takeaway::PlayArgs),
+    Kayles(heap::PlayKaylesArgs),
     Heap(heap::PlayArgs),
     Chomp(chomp::PlayArgs),
     Sos(sos::PlayArgs),
@@ -69,6 +70,7 @@ impl PlayOptions {
 pub fn run(args: Args) -> Result<()> {
     match args.game {
         Game::Takeaway(args) => takeaway::play(args),
+        Game::Kayles(args) => heap::play(args.into()),
         Game::Heap(args) => heap::play(args),
         Game::Chomp(args) => chomp::play(args),
         Game::Sos(args) => sos::play(args),

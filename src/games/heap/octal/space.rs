@@ -1,0 +1,120 @@
+//! Sparse space: a division of the values into common and rare, such that a split has a common
+//! value just when exactly one of its parts does, and few heaps are rare.
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::heap::values::Value;
+
+/// A value is rare if it has an even number of the bits of `mask`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Space {
+    /// Never 0.
+    pub mask: usize,
+    /// If `Some(k)`, where every split takes k mod 2, heap n adds n + k to that number.
+    pub parity: Option<usize>,
+}
+
+impl Space {
+    #[inline(always)]
+    pub fn is_rare(self, value: usize, heap: usize) -> bool {
+        ((value & self.mask).count_ones() as usize + self.tilt(heap)).is_multiple_of(2)
+    }
+
+    /// `value` without the mask's lowest bit, which its class implies.
+    ///
+    /// Codes keep xor, and the order within a class, in half the range.
+    #[inline(always)]
+    pub fn code(self, value: usize) -> usize {
+        let below = self.lowest_bit() - 1;
+        value >> 1 & !below | value & below
+    }
+
+    /// The common value of `heap` that has this code. Narrow and branchless, for vector lanes.
+    #[inline(always)]
+    pub fn common_value(self, code: u16, heap: u16) -> u16 {
+        let bit = self.lowest_bit() as u16;
+        let value = (code & !(bit - 1)) << 1 | code & (bit - 1);
+        let tilt = (heap ^ self.parity.unwrap_or(0) as u16) & u16::from(self.parity.is_some());
+        let class = ((value & self.mask as u16).count_ones() as u16 ^ tilt) & 1;
+        value | bit & class.wrapping_sub(1)
+    }
+
+    #[inline(always)]
+    fn lowest_bit(self) -> usize {
+        self.mask & self.mask.wrapping_neg()
+    }
+
+    #[inline(always)]
+    fn tilt(self, heap: usize) -> usize {
+        self.parity.map_or(0, |taken| (heap + taken) % 2)
+    }
+}
+
+/// How many heaps of even and of odd size have each value. Heap 0 is left out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Census {
+    /// Its length is the least power of two, from 2, that is above every value.
+    counts: Vec<[u64; 2]>,
+}
+
+impl Default for Census {
+    fn default() -> Self {
+        Census { counts: vec![[0; 2]; 2] }
+    }
+}
+
+impl Census {
+    /// No heap and no split has a value of this or more.
+    pub fn bound(&self) -> usize {
+        self.counts.len()
+    }
+
+    pub fn count(&self, value: usize) -> u64 {
+        self.counts.get(value).map_or(0, |[even, odd]| even + odd)
+    }
+
+    pub fn remove(&mut self, heap: usize, value: usize) {
+        self.counts[value][heap % 2] -= 1;
+    }
+
+    /// Counts `values`, the first of which belongs to `heap`.
+    #[inline(always)]
+    pub fn add<V: Value>(&mut self, heap: usize, values: &[V]) {
+        let largest = values.iter().copied().reduce(Ord::max).map_or(0, Value::index);
+        self.counts.resize(self.bound().max((largest + 1).next_power_of_two()), [0; 2]);
+        let (pairs, last) = values.as_chunks::<2>();
+        let (counts, side) = (self.counts.as_mut_slice(), heap % 2);
+        for [first, second] in pairs {
+            counts[first.index()][side] += 1;
+            counts[second.index()][side ^ 1] += 1;
+        }
+        last.iter().for_each(|value| counts[value.index()][side] += 1);
+    }
+
+    /// The space with the fewest rare heaps, and their number.
+    ///
+    /// A Walsh–Hadamard transform of the counts gives rare minus common for every mask at once.
+    pub fn best_space(&self, split_parity: Option<usize>) -> (Space, u64) {
+        let mut excess: Vec<[i128; 2]> = self.counts.iter().map(|c| c.map(i128::from)).collect();
+        for span in (0..self.bound().ilog2()).map(|stage| 1 << stage) {
+            for pair in excess.chunks_mut(2 * span) {
+                let (lower, upper) = pair.split_at_mut(span);
+                for (a, b) in lower.as_flattened_mut().iter_mut().zip(upper.as_flattened_mut()) {
+                    (*a, *b) = (*a + *b, *a - *b);
+                }
+            }
+        }
+        let heaps = excess[0][0] + excess[0][1];
+        let rare = |space: Space| {
+            let sign = |heap| 1 - 2 * space.tilt(heap) as i128;
+            let [even, odd] = excess[space.mask];
+            ((heaps + sign(0) * even + sign(1) * odd) / 2) as u64
+        };
+        let spaces = [None, split_parity]
+            .into_iter()
+            .flat_map(|parity| (1..self.bound()).map(move |mask| Space { mask, parity }));
+        let best = spaces.min_by_key(|&space| rare(space));
+        let best = best.unwrap_or(Space { mask: 1, parity: None });
+        (best, rare(best))
+    }
+}

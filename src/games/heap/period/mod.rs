@@ -1,0 +1,225 @@
+//! Periods: finding them, and the theorems that prove them. The proofs are in `docs/periods.md`.
+
+pub mod recurrence;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::Rules;
+use super::rules::{Form, NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
+use super::values::{Value, Values, at_any_width};
+use crate::table::ProvedPeriod;
+use crate::text::show::grouped;
+
+/// A pattern must show this often, over this many heaps, to be worth reporting without a proof.
+const FEWEST_REPEATS: usize = 3;
+const FEWEST_OBSERVED: usize = 16;
+
+/// G(n + `period`) = G(n) + `saltus`, from n = `preperiod`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pattern {
+    pub preperiod: usize,
+    pub period: usize,
+    pub saltus: usize,
+}
+
+/// A pattern that holds for ever, as the first `heaps` values show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Proof {
+    pub pattern: Pattern,
+    pub theorem: Theorem,
+    pub heaps: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Theorem {
+    /// A finite code, whose moves leave up to `parts` heaps: 2 or 3.
+    GuySmith { parts: usize, largest_take: usize },
+    /// A finite subtraction set.
+    Subtraction { largest_take: usize },
+    /// No move splits, and any amount past `last_exception` may be taken.
+    AllBut { last_exception: usize },
+}
+
+/// What a search for a proof came to.
+pub enum Search {
+    Proved(Proof),
+    /// Search again at `again` values. Any proof takes at least `needs` values.
+    Open {
+        again: usize,
+        needs: usize,
+    },
+}
+
+impl Pattern {
+    /// G(`heap`), where `values` holds the preperiod and one period. `None` past 2^64 − 1.
+    pub fn value(self, values: &Values, heap: u64) -> Option<u64> {
+        let Some(past) = heap.checked_sub(self.preperiod as u64) else {
+            return Some(values.get(heap as usize) as u64);
+        };
+        let (rounds, phase) = (past / self.period as u64, past % self.period as u64);
+        let base = values.get(self.preperiod + phase as usize) as u64;
+        rounds.checked_mul(self.saltus as u64)?.checked_add(base)
+    }
+
+    pub fn block(self) -> Range<usize> {
+        self.preperiod..self.preperiod + self.period
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "period {}", grouped(self.period as u64))?;
+        if self.saltus > 0 {
+            write!(f, " with saltus {}", grouped(self.saltus as u64))?;
+        }
+        write!(f, " from n = {}", grouped(self.preperiod as u64))
+    }
+}
+
+impl Proof {
+    /// The n for which G(n + period) was compared with G(n).
+    pub fn compared(self) -> Range<usize> {
+        self.pattern.preperiod..self.heaps - self.pattern.period
+    }
+
+    pub fn certificate(self) -> ProvedPeriod {
+        ProvedPeriod {
+            preperiod: self.pattern.preperiod as u64,
+            period: self.pattern.period as u64,
+            saltus: self.pattern.saltus as u64,
+            theorem: self.theorem.name().to_owned(),
+        }
+    }
+}
+
+impl Theorem {
+    /// The theorem that covers these rules, if any does.
+    pub fn of(rules: &Rules) -> Option<Self> {
+        let last = |amounts: &[u64]| amounts.last().map_or(0, |&amount| amount as usize);
+        match &rules.0 {
+            Form::Code { digits, tail } if tail.is_empty() => {
+                let parts = if rules.may_leave(THREE_HEAPS) { 3 } else { 2 };
+                Some(Theorem::GuySmith { parts, largest_take: digits.len() - 1 })
+            }
+            Form::Code { digits, tail } if *tail == [NOTHING | ONE_HEAP] => {
+                let theorem = Theorem::AllBut { last_exception: digits.len() - 1 };
+                (!rules.may_leave(TWO_HEAPS | THREE_HEAPS)).then_some(theorem)
+            }
+            Form::Subtraction(amounts) => {
+                Some(Theorem::Subtraction { largest_take: last(amounts) })
+            }
+            Form::AllBut(amounts) => Some(Theorem::AllBut { last_exception: last(amounts) }),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Theorem::GuySmith { parts: 2, .. } => "the Guy–Smith theorem",
+            Theorem::GuySmith { .. } => "the three-heap theorem",
+            Theorem::Subtraction { .. } => "the subtraction theorem",
+            Theorem::AllBut { .. } => "the all-but theorem",
+        }
+    }
+
+    /// Whether its games can have no saltus, so that it proves any pattern that lasts.
+    pub fn is_complete(self) -> bool {
+        matches!(self, Theorem::GuySmith { parts: 2, .. } | Theorem::Subtraction { .. })
+    }
+
+    /// How many values the theorem asks for. The all-but theorem may ask for a multiple.
+    pub fn heaps_needed(self, Pattern { preperiod, period, .. }: Pattern) -> usize {
+        match self {
+            // From a preperiod of 0, a move that clears a heap would have no counterpart.
+            Theorem::GuySmith { parts, largest_take } => {
+                parts * (preperiod.max(1) + period) + largest_take
+            }
+            Theorem::Subtraction { largest_take } => preperiod + period + largest_take,
+            Theorem::AllBut { last_exception } => {
+                2 * (preperiod.max(1) + period + last_exception + 1)
+            }
+        }
+    }
+
+    /// Looks in `values` for a proof of the least period, from its least preperiod.
+    pub fn search(self, values: &Values) -> Search {
+        let len = values.len();
+        let unproved = Search::Open { again: len + len / 8 + 64, needs: len + 1 };
+        let proved = |pattern, heaps| Search::Proved(Proof { pattern, theorem: self, heaps });
+        match self {
+            Theorem::GuySmith { parts, largest_take } => {
+                // A proof within `heaps` values has its preperiod and period within a share of them.
+                let within = |heaps: usize| {
+                    let from = heaps.saturating_sub(largest_take) / parts;
+                    let pattern = at_any_width!(values, values => repeating_from(values, from))?;
+                    Some((pattern, self.heaps_needed(pattern)))
+                };
+                let horizon = len + len / 2;
+                let again = match within(horizon) {
+                    None => horizon.max(len + 1),
+                    Some((_, hoped)) => match within(len) {
+                        Some((pattern, heaps)) if heaps <= len => return proved(pattern, heaps),
+                        _ => hoped.clamp(len + 1, len + 1 + len / 16),
+                    },
+                };
+                Search::Open { again, needs: again }
+            }
+            Theorem::Subtraction { largest_take } => {
+                let from = len.saturating_sub(largest_take);
+                let found = at_any_width!(values, values => repeating_from(values, from));
+                found.map_or(unproved, |pattern| proved(pattern, self.heaps_needed(pattern)))
+            }
+            Theorem::AllBut { last_exception } => {
+                let Some(pattern) = rising_pattern(values) else { return unproved };
+                let lengths =
+                    std::iter::successors(Some(self.heaps_needed(pattern)), |n| Some(2 * n));
+                let mut lengths = lengths.take_while(|&heaps| heaps <= len);
+                let heaps = lengths
+                    .find(|heaps| older_values_rise(values, pattern, heaps - last_exception));
+                heaps.map_or(unproved, |heaps| proved(pattern, heaps))
+            }
+        }
+    }
+}
+
+/// The least pattern that the later half of `values` follows, if it is long enough to tell.
+pub fn observe(values: &Values) -> Option<Pattern> {
+    rising_pattern(values).filter(|pattern| {
+        values.len() - pattern.preperiod >= FEWEST_OBSERVED.max(FEWEST_REPEATS * pattern.period)
+    })
+}
+
+/// The least period with which the values from `from` on repeat earlier ones.
+fn repeating_from<V: Value>(values: &[V], from: usize) -> Option<Pattern> {
+    let run = values.get(from..).filter(|run| !run.is_empty())?;
+    let start = recurrence::last(values, run, 0..from)?;
+    let period = from - start;
+    let differs = recurrence::last_difference(&values[..start], &values[period..from]);
+    Some(Pattern { preperiod: differs.map_or(0, |heap| heap + 1), period, saltus: 0 })
+}
+
+/// The same for the steps between values, over their later half. The saltus may be 0.
+fn rising_pattern(values: &Values) -> Option<Pattern> {
+    let step = |heap| values.get(heap).wrapping_sub(values.get(heap - 1)) as u32;
+    let steps: Vec<u32> = (1..values.len()).map(step).collect();
+    let pattern = repeating_from(&steps, values.len() / 2)?;
+    let saltus = values.get(pattern.block().end).checked_sub(values.get(pattern.preperiod))?;
+    Some(Pattern { saltus, ..pattern })
+}
+
+/// Whether the values before `end` are those a period earlier plus the saltus, and all below it.
+fn older_values_rise(values: &Values, pattern: Pattern, end: usize) -> bool {
+    let set = |values: &mut dyn Iterator<Item = usize>| {
+        let mut set: Vec<usize> = values.collect();
+        set.sort_unstable();
+        set.dedup();
+        set
+    };
+    let risen = (0..end - pattern.period).map(|heap| values.get(heap) + pattern.saltus);
+    set(&mut (0..end).map(|heap| values.get(heap))) == set(&mut (0..pattern.saltus).chain(risen))
+}

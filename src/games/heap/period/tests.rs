@@ -1,0 +1,79 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::games::heap::plain;
+use crate::games::heap::tests::{ANY_RULES, OCTAL, solve};
+use crate::run::Kernel;
+use crate::testing::seeded;
+
+fn search(rules: &Rules, values: &[u64]) -> Option<Search> {
+    let values = Values::U32(values.iter().map(|&value| value as u32).collect());
+    Theorem::of(rules).map(|theorem| theorem.search(&values))
+}
+
+fn proof(rules: &Rules, values: &[u64]) -> Option<Proof> {
+    search(rules, values).and_then(|search| match search {
+        Search::Proved(proof) => Some(proof),
+        Search::Open { .. } => None,
+    })
+}
+
+#[test]
+fn a_short_run_of_equal_values_proves_nothing() {
+    for (code, max) in [("0.04", 3), ("0.31", 4)] {
+        let rules = code.parse().unwrap();
+        assert_eq!(proof(&rules, &plain::values(&rules, max)), None, "{code}");
+    }
+}
+
+#[test]
+fn known_periods_are_proved() {
+    for (code, preperiod, period, saltus) in [
+        ("kayles", 71, 12, 0),
+        ("dawson-chess", 52, 34, 0),
+        ("sub:1,2", 0, 3, 0),
+        ("sub:1,3", 0, 2, 0),
+        ("nim", 0, 1, 1),
+        ("allbut:1", 0, 2, 1),
+    ] {
+        let rules = code.parse().unwrap();
+        let found = proof(&rules, &plain::values(&rules, 200)).unwrap();
+        assert_eq!(found.pattern, Pattern { preperiod, period, saltus }, "{code}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    /// Each prefix proves nothing, or the one least pattern, from the moment that it is long enough.
+    #[test]
+    fn no_prefix_gives_a_false_proof(code in prop_oneof![OCTAL, ANY_RULES]) {
+        let rules = code.parse().unwrap();
+        let values = solve(&rules, &[if Theorem::of(&rules).is_some() { 700 } else { 1 }], Kernel::best());
+        let proofs: Vec<_> = (0..=values.len().min(200)).map(|len| proof(&rules, &values[..len])).collect();
+        if let Some(first) = proofs.iter().flatten().next() {
+            let Pattern { preperiod, period, saltus } = first.pattern;
+            let holds = |heap: usize| values[heap + period] == values[heap] + saltus as u64;
+            prop_assert!((preperiod..values.len() - period).all(holds));
+            prop_assert!(preperiod == 0 || !holds(preperiod - 1));
+            let tail = &values[400..];
+            let rise = |shorter: usize, heap: usize| tail[heap + shorter].wrapping_sub(tail[heap]);
+            prop_assert!((1..period).all(|p| (0..period).any(|heap| rise(p, heap) != rise(p, 0))));
+            for (len, found) in proofs.iter().enumerate() {
+                prop_assert_eq!(*found, (len >= first.heaps).then_some(*first), "{} values", len);
+            }
+        }
+    }
+
+    #[test]
+    fn the_last_recurrence_is_found(
+        block in prop::collection::vec(0..2_u8, 1..9),
+        flaws in prop::collection::vec(0..400_usize, 0..5),
+        from in 0..400_usize,
+    ) {
+        let mut values: Vec<u8> = block.into_iter().cycle().take(400).collect();
+        flaws.into_iter().for_each(|place| values[place] ^= 1);
+        let plain = (0..from).rfind(|&start| values[start..].starts_with(&values[from..]));
+        prop_assert_eq!(recurrence::last(&values, &values[from..], 0..from), plain);
+    }
+}

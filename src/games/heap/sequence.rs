@@ -1,0 +1,118 @@
+//! A game's values as they grow, watched for a period.
+
+use std::ops::Range;
+
+use super::Rules;
+use super::period::{Proof, Search, Theorem};
+use super::solver::Solver;
+use super::values::Values;
+use crate::error::Result;
+use crate::run::Run;
+
+/// Up to here the values are too few to be worth releasing before the end.
+const FEW: usize = 1 << 12;
+
+pub struct Sequence {
+    /// G(0), G(1), … They end with the proof, if there is one.
+    pub values: Values,
+    pub proof: Option<Proof>,
+    pub solver: Solver,
+    theorem: Option<Theorem>,
+    /// How many values there are to be at the next search for a proof, and how many one takes.
+    next_search: usize,
+    proof_needs: usize,
+}
+
+impl Sequence {
+    /// Carries on after `values`, for heaps below `end`.
+    pub fn new(rules: &Rules, values: Values, end: usize) -> Self {
+        let (solver, theorem) = (Solver::new(rules, &values, end), Theorem::of(rules));
+        let next_search = if theorem.is_some() { values.len().max(64) } else { usize::MAX };
+        let proof_needs = if theorem.is_some() { 0 } else { usize::MAX };
+        Sequence { values, proof: None, solver, theorem, next_search, proof_needs }
+    }
+
+    /// Solves up to `end` values, or until a period is proved.
+    ///
+    /// `release` is shown the values so far, and a range of them that is new and falls short of the
+    /// end of any proof. So a table that stores those never lacks a certificate that it could have.
+    pub fn solve(
+        &mut self,
+        end: usize,
+        run: &Run,
+        mut release: impl FnMut(&Values, Range<usize>) -> Result<()> + Send,
+    ) -> Result<()> {
+        let mut released = self.values.len();
+        // Inside the pool, a step hands work to other threads without waking this one.
+        rayon::scope(|_| {
+            while self.proof.is_none() {
+                let len = self.values.len();
+                if len >= self.next_search.min(end) {
+                    self.search();
+                    if len >= end || self.proof.is_some() {
+                        break;
+                    }
+                }
+                run.check()?;
+                let stop = self.next_search.min(end);
+                self.solver.admit(&self.values, stop.min(len + len / 2 + FEW), run)?;
+                let safe = if len < FEW && self.theorem.is_some() {
+                    0
+                } else {
+                    self.proof_needs.min(end) - 1
+                };
+                let mut outcome = Ok(());
+                self.solver.advance(&mut self.values, stop, run, |values| {
+                    let fresh = released..safe.clamp(released, values.len().max(released));
+                    released = fresh.end;
+                    outcome = release(values, fresh);
+                });
+                outcome?;
+            }
+            Ok(())
+        })
+    }
+
+    fn search(&mut self) {
+        match self.theorem.map(|theorem| theorem.search(&self.values)) {
+            Some(Search::Proved(proof)) => {
+                self.values.truncate(proof.heaps);
+                self.proof = Some(proof);
+            }
+            Some(Search::Open { again, needs }) => {
+                (self.next_search, self.proof_needs) = (again, needs)
+            }
+            None => {}
+        }
+    }
+
+    /// G(`heap`), if the values or their period reach it.
+    pub fn value(&self, heap: u64) -> Option<u64> {
+        match self.proof {
+            Some(proof) => proof.pattern.value(&self.values, heap),
+            None => {
+                (heap < self.values.len() as u64).then(|| self.values.get(heap as usize) as u64)
+            }
+        }
+    }
+}
+
+impl Rules {
+    /// The Grundy values of the heaps from 0 to `max`, computed on all cores.
+    ///
+    /// ```
+    /// let kayles: gametab::Rules = "0.77".parse()?;
+    /// assert_eq!(kayles.grundy_values(6)?, [0, 1, 2, 3, 1, 4, 3]);
+    /// # Ok::<(), gametab::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If they cannot fit in memory.
+    pub fn grundy_values(&self, max: u64) -> Result<Vec<u64>> {
+        let run = Run::default();
+        run.reserve(12.0 * max as f64, "that many values")?;
+        let mut sequence = Sequence::new(self, Values::default(), max as usize + 1);
+        sequence.solve(max as usize + 1, &run, |_, _| Ok(()))?;
+        Ok((0..=max).map_while(|heap| sequence.value(heap)).collect())
+    }
+}

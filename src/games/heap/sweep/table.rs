@@ -1,0 +1,116 @@
+//! The table of a sweep, or of one shard, and the joining of shards.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::list::{Games, Shard};
+use super::{Finding, Findings};
+use crate::error::{Result, bad_input, refuse};
+use crate::table::{Column, Header, Key, Kind, NULL, Table, Writer};
+use crate::text::show::{grouped, joined, quoted};
+
+/// The parameters of a sweep.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The size and digest of the list that all shards share.
+    pub games: usize,
+    pub digest: String,
+    pub max_n: u64,
+    pub shard: Shard,
+}
+
+impl Plan {
+    pub fn header(&self) -> Header {
+        let columns = vec![
+            Column::stored("code", Kind::Text),
+            Column::integer("max_n"),
+            Column::integer("preperiod").nullable(),
+            Column::integer("period").nullable(),
+            Column::integer("largest"),
+        ];
+        Header::new("sweep", json!(self), Key::Sorted { columns: 1 }, columns)
+    }
+
+    pub fn write(&self, findings: &Findings, writer: &mut Writer) -> Result<()> {
+        findings.iter().try_for_each(|(code, finding)| {
+            let ((preperiod, period), code) =
+                (finding.period.unwrap_or((NULL, NULL)), writer.text(code));
+            writer.push(&[code, self.max_n, preperiod, period, finding.largest])
+        })
+    }
+
+    pub fn read(table: &Table) -> Result<(Plan, Findings)> {
+        if table.game() != "sweep" {
+            bad_input!("{} is not the table of a sweep", table.path().display());
+        }
+        let plan = serde_json::from_value::<Plan>(json!(table.header().parameters)).ok();
+        let plan = (plan
+            .filter(|plan| plan.shard.is_valid() && plan.header().same_table(table.header())))
+        .ok_or_else(|| table.damaged("its header is not that of a sweep"))?;
+        let mut findings = Findings::new();
+        table.for_each_row(0..table.rows(), |codes| {
+            let period = (codes[3] != NULL).then_some((codes[2], codes[3]));
+            let finding = Finding { max_n: codes[1], period, largest: codes[4] };
+            findings.insert(table.cell(0, codes[0])?.to_string(), finding);
+            Ok(())
+        })?;
+        let Shard { index, count } = plan.shard;
+        if findings.len() as u64 != (plan.games as u64).saturating_add(count - index) / count
+            || findings.values().any(|finding| finding.max_n != plan.max_n)
+        {
+            return Err(table.damaged("its rows are not those of its shard"));
+        }
+        Ok((plan, findings))
+    }
+}
+
+/// The whole sweep of which `tables` are the shards. A shard may be given twice, if it is the same.
+pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<(Plan, Findings)> {
+    let mut shards: BTreeMap<u64, (String, Plan, Findings)> = BTreeMap::new();
+    for table in tables {
+        let table = table?;
+        let (name, (plan, findings)) = (table.path().display().to_string(), Plan::read(&table)?);
+        if let Some((other, known, _)) = shards.values().next() {
+            let difference = match () {
+                () if (plan.games, &plan.digest) != (known.games, &known.digest) => {
+                    "lists of games"
+                }
+                () if plan.max_n != known.max_n => "values of --max",
+                () if plan.shard.count != known.shard.count => "numbers of shards",
+                () => "",
+            };
+            if !difference.is_empty() {
+                refuse!("{name} and {other} conflict: they have different {difference}");
+            }
+        }
+        let index = plan.shard.index;
+        if let Some((other, _, known)) = shards.get(&index)
+            && let Some((code, _)) =
+                findings.iter().find(|(code, found)| known.get(*code) != Some(found))
+        {
+            refuse!(
+                "{name} and {other} conflict: both are shard {index}, and they differ on {}",
+                quoted(code)
+            );
+        }
+        shards.insert(index, (name, plan, findings));
+    }
+    let Some((_, plan, _)) = shards.values().next().cloned() else {
+        bad_input!("no shard is given")
+    };
+    let missing: Vec<u64> = (1..=plan.shard.count).filter(|i| !shards.contains_key(i)).collect();
+    let (named, count) = (joined(missing.iter().take(20), ", "), plan.shard.count);
+    match missing.len() {
+        0 => {}
+        1 => refuse!("shard {named} of {count} is missing"),
+        2..=20 => refuse!("shards {named} of {count} are missing"),
+        many => refuse!("{} shards of {count} are missing: {named}, …", grouped(many as u64)),
+    }
+    let findings: Findings = shards.into_values().flat_map(|shard| shard.2).collect();
+    if Games::digest(findings.keys()) != plan.digest {
+        refuse!("the shards conflict: their games are not the list that they were cut from");
+    }
+    Ok((Plan { shard: Shard::WHOLE, ..plan }, findings))
+}

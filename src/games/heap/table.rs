@@ -1,0 +1,187 @@
+//! The table `n,grundy,outcome`: growing it, and reading it back.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::period::{self, Pattern, Proof, Theorem};
+use super::sequence::Sequence;
+use super::values::{Values, at_any_width};
+use super::{Rules, Tally};
+use crate::error::{Result, refuse};
+use crate::run::Run;
+use crate::table::{Certificate, Column, Header, Key, Table, Writer};
+use crate::text::show::grouped;
+
+/// The largest heap that a table may be asked to reach.
+const LARGEST_HEAP: u64 = 1 << 48;
+/// Rows are read and written this many at a time.
+const PIECE: usize = 1 << 16;
+/// A search that has no end in sight gives up here, if it sees a saltus that nothing can prove.
+const ENOUGH_OBSERVED: usize = 1 << 11;
+
+/// How far a table is to go.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    pub max: u64,
+    pub until: Until,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Until {
+    Max,
+    /// Stop short with the heaps that prove a period.
+    Proof,
+    /// Or with those that show a pattern which no theorem here could prove.
+    Pattern,
+}
+
+impl Goal {
+    pub fn new(max: u64, until: Until) -> Result<Self> {
+        if max > LARGEST_HEAP {
+            refuse!("--max goes up to 2^48 = {}", grouped(LARGEST_HEAP));
+        }
+        Ok(Goal { max, until })
+    }
+
+    pub fn is_met_by(self, table: &Table) -> bool {
+        let is_proved = table.header().certificate.period.is_some();
+        table.rows() > self.max || is_proved && self.until != Until::Max
+    }
+}
+
+pub fn header(rules: &Rules) -> Header {
+    let columns = vec![Column::key("n"), Column::integer("grundy"), Column::outcome()];
+    Header::new("heap", json!({"rules": rules.to_string()}), Key::Counter { start: 0 }, columns)
+}
+
+/// Extends the table that `writer` holds, whose rows so far are `stored`.
+pub fn tabulate(
+    rules: &Rules,
+    goal: Goal,
+    stored: Option<&Table>,
+    writer: &mut Writer,
+    run: &Run,
+) -> Result<()> {
+    let mut end = goal.max as usize + 1;
+    if goal.until == Until::Max {
+        writer.reserve((end as u64 - writer.rows()) as f64, run)?;
+    }
+    let mut sequence = resume(rules, stored, end, run)?;
+    let total = if goal.until == Until::Max { end as u64 } else { 0 };
+    let stage = run.stage("heaps", total).resumed_at(writer.rows());
+    let mut solve = |sequence: &mut Sequence, end: usize| {
+        sequence.solve(end, run, |values, fresh| {
+            stage.set(values.len() as u64);
+            at_any_width!(values, values => writer.extend(&values[fresh]))?;
+            writer.commit_if_due()
+        })?;
+        finish(sequence, writer)
+    };
+    // Most games prove a period early on, and then need neither the time nor the memory.
+    let early = end.min(ENOUGH_OBSERVED);
+    solve(&mut sequence, early)?;
+    if goal.until == Until::Pattern && settles_by_sight(&sequence.values, &sequence.proof) {
+        end = early;
+    }
+    if sequence.proof.is_none() && goal.until == Until::Max {
+        sequence.solver.admit(&sequence.values, end, run)?;
+    }
+    solve(&mut sequence, end)?;
+    if let (Some(proof), Until::Max) = (sequence.proof, goal.until) {
+        for first in (writer.rows()..end as u64).step_by(PIECE) {
+            run.check()?;
+            let heaps = first..(first + PIECE as u64).min(end as u64);
+            writer.extend(&repeat(proof.pattern, &sequence.values, heaps))?;
+            stage.set(writer.rows());
+            writer.commit_if_due()?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes the rows that were held back, and the certificate.
+fn finish(sequence: &Sequence, writer: &mut Writer) -> Result<()> {
+    if let Some(proof) = sequence.proof {
+        writer.certify(Certificate { period: Some(proof.certificate()), ..Default::default() })?;
+    }
+    let written = sequence.values.len().min(writer.rows() as usize);
+    at_any_width!(&sequence.values, values => writer.extend(&values[written..]))
+}
+
+fn settles_by_sight(values: &Values, proof: &Option<Proof>) -> bool {
+    proof.is_none()
+        && values.len() >= ENOUGH_OBSERVED
+        && period::observe(&values.part(0..ENOUGH_OBSERVED)).is_some_and(|seen| seen.saltus > 0)
+}
+
+/// The values of `heaps`, which are past the preperiod.
+pub(super) fn repeat(pattern: Pattern, values: &Values, heaps: Range<u64>) -> Vec<u64> {
+    let count = (heaps.end - heaps.start) as usize;
+    let mut piece: Vec<u64> =
+        heaps.take(pattern.period).map_while(|heap| pattern.value(values, heap)).collect();
+    while piece.len() < count {
+        let (whole, rise) = (piece.len(), (piece.len() / pattern.period * pattern.saltus) as u64);
+        piece.extend_from_within(..whole.min(count - whole));
+        piece[whole..].iter_mut().for_each(|value| *value += rise);
+    }
+    piece
+}
+
+/// The sequence that a stored table holds, ready to go on to `end`. Its proof is checked anew.
+pub fn resume(rules: &Rules, stored: Option<&Table>, end: usize, run: &Run) -> Result<Sequence> {
+    let Some(table) = stored else { return Ok(Sequence::new(rules, Values::default(), end)) };
+    let Some(claimed) = &table.header().certificate.period else {
+        return Ok(Sequence::new(rules, read(table, table.rows().min(end as u64), run)?, end));
+    };
+    let pattern = Pattern {
+        preperiod: claimed.preperiod as usize,
+        period: claimed.period as usize,
+        saltus: claimed.saltus as usize,
+    };
+    let mut rows = Theorem::of(rules).map_or(u64::MAX, |t| t.heaps_needed(pattern) as u64);
+    while rows <= table.rows() {
+        let mut sequence = Sequence::new(rules, read(table, rows, run)?, 0);
+        sequence.solve(0, run, |_, _| Ok(()))?;
+        if sequence.proof.is_some_and(|proof| proof.certificate() == *claimed) {
+            return Ok(sequence);
+        }
+        rows *= 2;
+    }
+    Err(table.damaged("its rows do not prove the period in its certificate"))
+}
+
+/// The first `rows` values of a table.
+pub fn read(table: &Table, rows: u64, run: &Run) -> Result<Values> {
+    let bytes = rows as f64 * table.header().record_size as f64;
+    run.reserve(bytes, format_args!("reading {}", table.path().display()))?;
+    let mut values = Values::default();
+    for first in (0..rows).step_by(PIECE) {
+        run.check()?;
+        let piece = read_piece(table, first..rows.min(first + PIECE as u64))?;
+        at_any_width!(&piece, piece => values.extend(piece));
+    }
+    Ok(values)
+}
+
+fn read_piece(table: &Table, rows: Range<u64>) -> Result<Values> {
+    let bytes = table.records(rows)?;
+    Ok(match table.header().record_size {
+        1 => Values::U8(bytes.to_vec()),
+        2 => Values::U16(bytes.as_chunks().0.iter().map(|&b| u16::from_le_bytes(b)).collect()),
+        4 => Values::U32(bytes.as_chunks().0.iter().map(|&b| u32::from_le_bytes(b)).collect()),
+        _ => refuse!("{} has values of 2^32 or more", table.path().display()),
+    })
+}
+
+/// The last and largest values of heaps 0 to `max`, and if asked the counts of heaps 1 to `max`.
+pub fn tally(table: &Table, max: u64, with_counts: bool, run: &Run) -> Result<Tally> {
+    let pieces = (0..(max as usize + 1).div_ceil(PIECE)).into_par_iter().map(|piece| {
+        run.check()?;
+        let first = (piece * PIECE) as u64;
+        let values = read_piece(table, first..(max + 1).min(first + PIECE as u64))?;
+        Ok(at_any_width!(&values, values => Tally::of(first, values, with_counts)))
+    });
+    pieces.try_reduce_with(|a, b| Ok(a.then(b))).unwrap_or_else(|| Ok(Tally::default()))
+}

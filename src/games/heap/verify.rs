@@ -1,0 +1,122 @@
+//! `verify` for heap tables: the certificate, and rows recomputed from the definition.
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+use super::period::Proof;
+use super::rules::THREE_HEAPS;
+use super::values::Values;
+use super::window::{self, Job, State, Summary};
+use super::{Goal, Rules, Until, misere, plain, table};
+use crate::error::Result;
+use crate::run::Run;
+use crate::table::Table;
+use crate::text::show::{counted, grouped};
+
+/// The first heaps, and as many more picked at random, are recomputed.
+const SAMPLE: u64 = 500;
+/// Fewer are picked where they would have more than about this many moves between them.
+const MOST_MOVES: f64 = 4e9;
+
+pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
+    let parameters = &table.header().parameters;
+    if parameters.contains_key("misere") {
+        return misere::verify(table, deep, run);
+    }
+    let rules = parameters.get("rules").and_then(|rules| rules.as_str()?.parse().ok());
+    let is = |header: fn(&Rules) -> _, rules| table.header().same_table(&header(rules));
+    match &rules {
+        Some(rules) if is(table::header, rules) => of_values(table, rules, deep, run),
+        Some(rules) if is(window::header, rules) => of_window(table, rules, deep, run),
+        _ => Err(table.damaged("its header is not that of a heap game")),
+    }
+}
+
+fn of_values(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<String>> {
+    let (certificate, mut findings) = (&table.header().certificate, Vec::new());
+    if !certificate.evidence.is_empty() {
+        return Err(table.damaged("its certificate is not that of a heap game"));
+    }
+    if certificate.period.is_none() && !deep {
+        return Ok(findings);
+    }
+    let sequence = table::resume(rules, Some(table), table.rows() as usize, run)?;
+    if let Some(proof) = sequence.proof {
+        follows(table, proof, &sequence.values, run)?;
+        findings.push(format!("Its rows prove {}, by {}.", proof.pattern, proof.theorem.name()));
+    }
+    if deep && table.rows() > 0 {
+        let heaps = recompute(table, rules, &sequence.values, run)?;
+        findings.push(format!("The definition bears out {}.", counted(heaps, "sampled heap")));
+    }
+    Ok(findings)
+}
+
+/// Compares every row past the preperiod with the block, apart from the search that found it.
+fn follows(table: &Table, proof: Proof, values: &Values, run: &Run) -> Result<()> {
+    let mut codes = Vec::new();
+    for first in (proof.pattern.preperiod as u64..table.rows()).step_by(1 << 16) {
+        run.check()?;
+        let heaps = first..table.rows().min(first + (1 << 16));
+        table.codes(1, heaps.clone(), &mut codes)?;
+        let due = table::repeat(proof.pattern, values, heaps.clone());
+        if let Some((heap, _)) = heaps.zip(codes.iter().zip(&due)).find(|(_, (a, b))| a != b) {
+            return Err(table.damaged(format!("heap {heap} does not follow the period")));
+        }
+    }
+    Ok(())
+}
+
+/// Holds sampled heaps to the definition, given the smaller ones, and returns how many.
+pub fn recompute(table: &Table, rules: &Rules, values: &Values, run: &Run) -> Result<u64> {
+    let len = values.len() as u64;
+    let moves = |heap: u64| match rules.may_leave(THREE_HEAPS) {
+        true => (heap as f64).powi(2) / 12.0,
+        false => heap as f64 / 2.0,
+    } * rules.takes(heap).take(1 << 16).count() as f64;
+    let mut random = ChaCha8Rng::seed_from_u64(len);
+    let picked = std::iter::repeat_with(|| random.random_range(0..len)).take(SAMPLE as usize);
+    let mut budget = MOST_MOVES;
+    let mut affordable = |heap: &u64| {
+        let cost = moves(*heap);
+        cost <= budget && {
+            budget -= cost;
+            true
+        }
+    };
+    let mut heaps: Vec<u64> =
+        (0..len.min(SAMPLE)).chain([len - 1]).chain(picked).filter(&mut affordable).collect();
+    heaps.sort_unstable();
+    heaps.dedup();
+    let value = |heap: u64| values.get(heap as usize) as u64;
+    let wrong = heaps.par_iter().find_map_first(|&heap| {
+        let right = run.check().map_or(value(heap), |()| plain::value(rules, heap, value));
+        (right != value(heap)).then_some((heap, right))
+    });
+    run.check()?;
+    match wrong {
+        None => Ok(heaps.len() as u64),
+        Some((heap, right)) => {
+            let found = value(heap);
+            Err(table.damaged(format!("heap {heap} has value {right}, but it has {found}")))
+        }
+    }
+}
+
+fn of_window(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<String>> {
+    let stored = Summary::read(table)?;
+    let heaps = grouped(stored.max_n);
+    let mut findings = vec![format!("Its counts add up to {heaps} heaps.")];
+    if deep {
+        let goal = Goal::new(stored.max_n, Until::Max).map_err(|fault| table.damaged(fault))?;
+        let job = Job { rules, goal, head: window::HEAD, checkpoint: None };
+        if job.run(State::default(), run)? != stored {
+            return Err(table.damaged("a replay from the rules comes out differently"));
+        }
+        findings.push("A replay from the rules gives the same counts and certificate.".to_owned());
+    } else if stored.proof.is_some() {
+        findings.push("Its period is not checked: --deep replays the proof.".to_owned());
+    }
+    Ok(findings)
+}

@@ -1,0 +1,97 @@
+//! A place in a game's values that keeps only the first heaps and a window of the latest.
+//!
+//! The two lie side by side in one vector. Every rare heap is in the head and the window is longer
+//! than the head, so each split with a part in the head is there as it would be in the table.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::games::heap::Rules;
+use crate::games::heap::octal::{Census, Octal, OutOfReach};
+use crate::games::heap::values::Values;
+use crate::run::Run;
+use crate::text::show::grouped;
+
+/// The window is this much longer than the head: more than any take, and a block of the solver.
+const MARGIN: usize = 512;
+
+#[derive(Serialize, Deserialize)]
+pub struct Cursor {
+    /// The last heap of the head, a power of two.
+    head: usize,
+    values: Values,
+    /// How many heaps have been cut out from between the head and the window.
+    cut: u64,
+    pub census: Census,
+    #[serde(skip)]
+    solver: Option<Octal>,
+}
+
+impl Cursor {
+    pub fn new(head: usize, values: Values) -> Self {
+        Cursor { head, values, cut: 0, census: Census::default(), solver: None }
+    }
+
+    /// The length of the window.
+    pub fn window(head: usize) -> usize {
+        head + MARGIN
+    }
+
+    /// How many values there are when the next are cut out.
+    pub fn capacity(head: usize) -> usize {
+        1 + 2 * head + Cursor::window(head)
+    }
+
+    /// Takes back the heaps from `heap` on, which the last call of `advance` solved.
+    pub fn go_back_to(&mut self, heap: u64) {
+        let kept = (heap - self.cut) as usize;
+        (kept..self.values.len())
+            .for_each(|place| self.census.remove(place, self.values.get(place)));
+        self.values.truncate(kept);
+        self.solver = None;
+    }
+
+    /// How many heaps are solved, and so the next heap.
+    pub fn solved(&self) -> u64 {
+        self.values.len() as u64 + self.cut
+    }
+
+    /// The values, and where among them `heaps` are: in the head, or else in the window.
+    pub fn locate(&self, heaps: Range<u64>) -> (&Values, Range<usize>) {
+        let cut = if heaps.start <= self.head as u64 { 0 } else { self.cut };
+        (&self.values, (heaps.start - cut) as usize..(heaps.end - cut) as usize)
+    }
+
+    pub fn copy(&self, heaps: Range<u64>) -> Values {
+        let (values, places) = self.locate(heaps);
+        values.part(places)
+    }
+
+    /// Works for a moment on the heaps below `end`. The window before the new heaps is kept.
+    pub fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
+        let solver = self.solver.get_or_insert_with(|| match self.cut {
+            0 => Octal::new(rules),
+            _ => Octal::after_cut(rules, self.census.clone(), self.values.len(), self.head),
+        });
+        let (full, mut outcome) = (Cursor::capacity(self.head), Ok(()));
+        if self.values.len() == full {
+            outcome = solver.cut(&mut self.values, self.head, self.head);
+            self.cut += (full - self.values.len()) as u64;
+        }
+        let end = (end - self.cut).min(full as u64) as usize;
+        if outcome.is_ok() && self.values.len() < end {
+            outcome = solver.advance(&mut self.values, end, run, |_| ());
+        }
+        self.census = solver.census().clone();
+        outcome.map_err(|OutOfReach| {
+            Error::Refused(format!(
+                "the window cannot go past heap {}: it keeps the first {} heaps, and this game has \
+                 a rare heap, or needs a split, beyond them; the full table has no such limit",
+                grouped(self.solved() - 1),
+                grouped(self.head as u64)
+            ))
+        })
+    }
+}

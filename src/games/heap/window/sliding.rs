@@ -1,0 +1,188 @@
+//! A window as it slides, watched for a recurrence.
+//!
+//! It is compared with the window at a landmark, which moves on each time the heaps double (Brent's
+//! method). If the window recurs, so does all that follows it. Two more cursors, a period apart,
+//! then replay the game to find the least preperiod.
+
+use serde::{Deserialize, Serialize};
+
+use super::cursor::Cursor;
+use super::summary::{Rare, Recurrence, Summary, WindowProof};
+use crate::error::Result;
+use crate::games::heap::octal::Census;
+use crate::games::heap::period::{Pattern, recurrence};
+use crate::games::heap::values::{Values, at_any_width};
+use crate::games::heap::{Goal, Rules, Tally, Until};
+use crate::run::{Run, Stage};
+use crate::text::show::grouped;
+
+#[derive(Serialize, Deserialize)]
+pub struct Sliding {
+    head: usize,
+    cursor: Cursor,
+    /// Without the counts, which the cursor has.
+    tally: Tally,
+    landmark: Option<Landmark>,
+    replay: Option<Replay>,
+    /// The summary at the heap where the window recurred, once the preperiod is known.
+    proved: Option<Summary>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Landmark {
+    at: u64,
+    window: Values,
+    census: Census,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Replay {
+    recurrence: Recurrence,
+    /// One behind and one a period ahead. They differ just before `preperiod`, and not since.
+    cursors: [Cursor; 2],
+    compared: u64,
+    preperiod: u64,
+}
+
+impl Sliding {
+    /// `values` fill a cursor with this `head`.
+    pub fn new(head: usize, values: Values) -> Self {
+        let tally = at_any_width!(&values, values => Tally::of(0, values, false));
+        let cursor = Cursor::new(head, values);
+        Sliding { head, cursor, tally, landmark: None, replay: None, proved: None }
+    }
+
+    pub fn solved(&self) -> u64 {
+        self.cursor.solved()
+    }
+
+    pub fn can_reach(&self, goal: Goal) -> bool {
+        match &self.proved {
+            Some(proved) if goal.until != Until::Max => proved.max_n <= goal.max,
+            _ => self.solved() <= goal.max + 1,
+        }
+    }
+
+    /// Works for a moment, and returns the summary if the goal is met.
+    pub fn step(
+        &mut self,
+        rules: &Rules,
+        goal: Goal,
+        stage: &Stage,
+        run: &Run,
+    ) -> Result<Option<Summary>> {
+        let (solved, end) = (self.cursor.solved(), goal.max + 1);
+        stage.set(solved);
+        if let Some(replay) = &mut self.replay {
+            stage.remark(format!("seeking the preperiod at {}", grouped(replay.compared)));
+            if let Some(proof) = replay.step(rules, run)? {
+                self.proved = Some(Summary { proof: Some(proof), ..self.summary(rules) });
+                self.replay = None;
+            }
+        } else if let (Some(proved), Some(landmark)) = (&self.proved, &self.landmark) {
+            if goal.until != Until::Max {
+                return Ok(Some(proved.clone()));
+            }
+            // Whole periods are counted, not solved.
+            let period = proved.max_n + 1 - landmark.at;
+            let (rounds, rest) = ((end - solved) / period, (end - solved) % period);
+            if rest == 0 {
+                let mut tally = self.summary(rules).tally;
+                for (&value, count) in &mut tally.counts {
+                    let before = landmark.census.count(value as usize);
+                    *count += rounds * (proved.tally.counts[&value] - before);
+                }
+                return Ok(Some(Summary { max_n: goal.max, tally, ..proved.clone() }));
+            }
+            self.advance(rules, solved + rest, run)?;
+        } else if solved == end {
+            return Ok(Some(self.summary(rules)));
+        } else {
+            self.seek_recurrence(rules, end, run)?;
+        }
+        Ok(None)
+    }
+
+    fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
+        let first = self.cursor.solved();
+        self.cursor.advance(rules, end, run)?;
+        self.take_in(first);
+        Ok(())
+    }
+
+    fn take_in(&mut self, first: u64) {
+        if first < self.cursor.solved() {
+            let (values, new) = self.cursor.locate(first..self.cursor.solved());
+            let tally = at_any_width!(values, values => Tally::of(first, &values[new], false));
+            self.tally = std::mem::take(&mut self.tally).then(tally);
+        }
+    }
+
+    fn seek_recurrence(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
+        let (solved, window) = (self.cursor.solved(), Cursor::window(self.head));
+        let landmark = match &mut self.landmark {
+            Some(landmark) if solved < 2 * landmark.at => landmark,
+            stale => {
+                // This makes the first cut. From here on, the head and window settle each heap.
+                self.cursor.advance(rules, solved, run)?;
+                let window = self.cursor.copy(solved - window as u64..solved);
+                stale.insert(Landmark { at: solved, window, census: self.cursor.census.clone() })
+            }
+        };
+        self.cursor.advance(rules, end.min(2 * landmark.at), run)?;
+        let (values, new) = self.cursor.locate(solved..self.cursor.solved());
+        let starts = new.start + 1 - window..new.end + 1 - window;
+        if let Some(start) = recurrence::first(values, &mut landmark.window, starts.clone()) {
+            let (first, second) = (landmark.at, solved + 1 + (start - starts.start) as u64);
+            self.cursor.go_back_to(second);
+            self.replay = Some(Replay {
+                recurrence: Recurrence { head: self.head, window, first, second },
+                cursors: [(); 2].map(|()| Cursor::new(self.head, Values::default())),
+                compared: 0,
+                preperiod: 0,
+            });
+        }
+        self.take_in(solved);
+        Ok(())
+    }
+
+    fn summary(&self, rules: &Rules) -> Summary {
+        let census = &self.cursor.census;
+        let counts = (0..census.bound()).map(|value| (value as u64, census.count(value)));
+        let counts = counts.filter(|&(_, count)| count > 0).collect();
+        let rare = Some(Rare::of(rules, census, &self.cursor.copy(0..self.head as u64 + 1)));
+        let tally = Tally { counts, ..self.tally.clone() };
+        Summary { max_n: self.cursor.solved() - 1, tally, rare, proof: None }
+    }
+}
+
+impl Replay {
+    /// Works for a moment, and returns the proof once the cursors have agreed for a whole window.
+    fn step(&mut self, rules: &Rules, run: &Run) -> Result<Option<WindowProof>> {
+        let Recurrence { head, window, first, second } = self.recurrence;
+        let (period, piece) = (second - first, head as u64);
+        let starts = [self.compared, self.compared + period];
+        for (cursor, start) in self.cursors.iter_mut().zip(starts) {
+            if cursor.solved() < start + piece {
+                return cursor.advance(rules, start + piece, run).map(|()| None);
+            }
+        }
+        let [behind, ahead] = [0, 1].map(|k| self.cursors[k].copy(starts[k]..starts[k] + piece));
+        if let Some(place) = (0..head).rfind(|&place| behind.get(place) != ahead.get(place)) {
+            self.preperiod = self.compared + place as u64 + 1;
+        }
+        self.compared += piece;
+        let is_settled = self.compared >= Cursor::capacity(head) as u64
+            && self.compared - self.preperiod >= window as u64;
+        Ok(is_settled.then(|| WindowProof {
+            pattern: Pattern {
+                preperiod: self.preperiod as usize,
+                period: period as usize,
+                saltus: 0,
+            },
+            theorem: "the window theorem".to_owned(),
+            last_heap: second - 1,
+            recurrence: Some(self.recurrence),
+        }))
+    }
+}

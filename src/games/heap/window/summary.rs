@@ -1,0 +1,94 @@
+//! What a window run finds, and the table `grundy,count` that stores it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::error::Result;
+use crate::games::heap::octal::{Census, best_space};
+use crate::games::heap::period::Pattern;
+use crate::games::heap::values::Values;
+use crate::games::heap::{Rules, Tally};
+use crate::table::{Certificate, Header, Table, Writer};
+
+/// Rare heaps past this many are counted but not listed.
+const MOST_LISTED: usize = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub max_n: u64,
+    pub tally: Tally,
+    /// `None` where the sparse-space method had no part in the result.
+    pub rare: Option<Rare>,
+    pub proof: Option<WindowProof>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rare {
+    pub mask: usize,
+    pub parity: bool,
+    pub count: u64,
+    pub last: Option<usize>,
+    pub heaps: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WindowProof {
+    pub pattern: Pattern,
+    pub theorem: String,
+    /// The last heap that the proof looks at.
+    pub last_heap: u64,
+    pub recurrence: Option<Recurrence>,
+}
+
+/// The `window` heaps before `first` have the values of those before `second`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recurrence {
+    pub head: usize,
+    pub window: usize,
+    pub first: u64,
+    pub second: u64,
+}
+
+impl Rare {
+    /// `head` holds every rare heap of the census.
+    pub fn of(rules: &Rules, census: &Census, head: &Values) -> Self {
+        let (space, count) = best_space(rules, census);
+        let rare = (1..head.len()).filter(|&heap| space.is_rare(head.get(heap), heap));
+        let (last, heaps) = (rare.clone().next_back(), rare.take(MOST_LISTED).collect());
+        Rare { mask: space.mask, parity: space.parity.is_some(), count, last, heaps }
+    }
+}
+
+pub fn header(rules: &Rules) -> Header {
+    Tally::header(json!({"rules": rules.to_string(), "window": true}))
+}
+
+impl Summary {
+    pub fn write(&self, writer: &mut Writer) -> Result<()> {
+        let mut window = json!(self);
+        window["tally"].as_object_mut().and_then(|tally| tally.shift_remove("counts"));
+        let evidence = [("window".to_owned(), window)].into_iter().collect();
+        writer.certify(Certificate { period: None, evidence })?;
+        self.tally.write_counts(writer)
+    }
+
+    /// Reads a table back, and checks that its rows and its certificate agree.
+    pub fn read(table: &Table) -> Result<Self> {
+        let mut window = table.header().certificate.evidence.get("window").cloned();
+        let tally = window.as_mut().and_then(|window| window.get_mut("tally")?.as_object_mut());
+        tally.map(|tally| tally.insert("counts".to_owned(), json!({})));
+        let mut summary: Summary = (window.and_then(|window| serde_json::from_value(window).ok()))
+            .ok_or_else(|| table.damaged("its certificate is not that of a window run"))?;
+        let (counts, mut heaps) = (&mut summary.tally.counts, 0);
+        table.for_each_row(0..table.rows(), |codes| {
+            heaps += u128::from(codes[1]);
+            counts.insert(codes[0], codes[1]);
+            Ok(())
+        })?;
+        let largest = counts.keys().next_back().copied().unwrap_or(0);
+        if heaps != summary.max_n.into() || largest != summary.tally.largest {
+            return Err(table.damaged("its counts do not agree with its certificate"));
+        }
+        Ok(summary)
+    }
+}

@@ -1,0 +1,53 @@
+//! Window runs with a short head, against the full table.
+
+use super::*;
+use crate::games::heap::tests::solve;
+use crate::run::Kernel;
+
+fn run(rules: &Rules, head: usize, goal: Goal, checkpoint: Option<&Checkpoint>) -> Result<Summary> {
+    let state = checkpoint.and_then(|checkpoint| checkpoint.load::<State>().unwrap());
+    let state = state.filter(|state| state.can_reach(goal)).unwrap_or_default();
+    Job { rules, goal, head, checkpoint }.run(state, &Run::default())
+}
+
+fn to(max: u64) -> Goal {
+    Goal { max, until: Until::Max }
+}
+
+#[test]
+fn the_window_counts_as_the_table_does_and_carries_on_from_a_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    for (code, head) in
+        [("0.167", 1 << 13), ("0.104", 1 << 12), ("0.454", 1 << 12), ("0.77", 256), ("nim", 256)]
+    {
+        let rules = code.parse().unwrap();
+        let values = solve(&rules, &[if head > 256 { 150_002 } else { 3000 }], Kernel::best());
+        let values: Vec<u32> = values.into_iter().map(|value| value as u32).collect();
+        let checkpoint = Checkpoint::claim(&folder.path().join(code), code).unwrap();
+        for max in [0, 100, 3 * head + 512, 3 * head + 513, values.len() / 2, values.len() - 1] {
+            let summary = run(&rules, head, to(max as u64), Some(&checkpoint)).unwrap();
+            assert_eq!(summary.tally, Tally::of(0, &values[..=max], true), "{code} to {max}");
+            assert_eq!(summary, run(&rules, head, to(max as u64), None).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_recurring_window_proves_the_least_period_and_counts_on_by_it() {
+    let (rules, head) = (&"0.56".parse().unwrap(), 1 << 15);
+    let proved = run(rules, head, Goal { max: 1 << 20, until: Until::Proof }, None).unwrap();
+    let proof = proved.proof.unwrap();
+    assert_eq!((proof.pattern.preperiod, proof.pattern.period), (326_640, 144));
+    assert_eq!((proof.recurrence.is_some(), proof.last_heap), (true, proved.max_n));
+    let values: Vec<u32> =
+        rules.grundy_values(1_000_003).unwrap().into_iter().map(|value| value as u32).collect();
+    assert_eq!(run(rules, head, to(1_000_003), None).unwrap().tally, Tally::of(0, &values, true));
+}
+
+#[test]
+fn a_game_that_needs_more_than_the_head_is_refused() {
+    for code in ["0.6", "0.007", "0.167", "sub:squares"] {
+        let refusal = run(&code.parse().unwrap(), 256, to(20_000), None).unwrap_err();
+        assert!(matches!(refusal, Error::Refused(_)), "{code}: {refusal}");
+    }
+}
