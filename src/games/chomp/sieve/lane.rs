@@ -1,7 +1,7 @@
 //! One thread's share of a sieve: a node that it takes piece by piece, behind other threads.
 
 use super::layout::{LEAF_BITS, Layout};
-use super::{LARGE, LeafBatch, Level, Sieve, Tables};
+use super::{Found, LARGE, Level, Sieve, Tables};
 use crate::error::Result;
 use crate::games::chomp::bits::{Block, Simd, Zeroed};
 
@@ -70,7 +70,7 @@ impl Lane {
         tables: &Tables,
         simd: S,
         Piece { node: (row, width), rank, index, candidates, keep }: Piece,
-        found: impl FnMut(&LeafBatch) -> Result<()>,
+        found: Found,
         reached: &mut dyn FnMut(u64) -> Result<()>,
     ) -> Result<()> {
         let layout = &tables.layout;

@@ -95,6 +95,9 @@ impl Batch for LeafBatch<'_> {
     }
 }
 
+/// Takes the P-positions of each leaf. It is dynamic so that the sieve is compiled only once.
+type Found<'a> = &'a mut dyn FnMut(&LeafBatch) -> Result<()>;
+
 /// The growth of one row, with the rows above it fixed. Its barred set opens the scratch space.
 struct Level {
     row: usize,
@@ -105,17 +108,17 @@ struct Level {
 }
 
 /// One thread's way through the recursion.
-struct Sieve<'a, S, F> {
+struct Sieve<'a, S> {
     tables: &'a Tables,
     simd: S,
     upper: &'a mut [u32],
     ranks: &'a mut [u32; LEAF_BITS],
-    found: F,
+    found: Found<'a>,
     /// Is told a rank before which all is done.
     reached: &'a mut dyn FnMut(u64) -> Result<()>,
 }
 
-impl<S: Simd, F: FnMut(&LeafBatch) -> Result<()>> Sieve<'_, S, F> {
+impl<S: Simd> Sieve<'_, S> {
     /// Leaves only the P-positions in `set`, the candidates of a node. True if there are any.
     fn node(
         &mut self,

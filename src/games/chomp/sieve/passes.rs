@@ -93,8 +93,7 @@ impl Passes {
                     &tables,
                     simd,
                     piece,
-                    #[inline(always)]
-                    |batch| {
+                    &mut |batch| {
                         found += batch.ranks().len() as u64;
                         settled += record(ledger, job as u32, batch) as u64;
                         Ok(())

@@ -81,14 +81,7 @@ impl Tops {
             *done = rank.max(*done);
             let mut reached = |rank| advance(rank - std::mem::replace(done, rank));
             let piece = Piece { node, rank, index: stop, candidates, keep };
-            lane.sieve(
-                &tables,
-                simd,
-                piece,
-                #[inline(always)]
-                |batch| sink.take(batch),
-                &mut reached,
-            )?;
+            lane.sieve(&tables, simd, piece, &mut |batch| sink.take(batch), &mut reached)?;
             if keep && stop + 1 == stops(job) && top < layout.longest(1) {
                 match pieces.get(stop + 1).filter(|_| !layout.is_leaf(1, top + 1)) {
                     Some(next) => open_next_piece(&tables, top + 1, &shared, &mut lock(next)),
