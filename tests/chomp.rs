@@ -98,6 +98,7 @@ fn values_outgrow_a_byte() {
     let sandbox = Sandbox::new();
     sandbox.ok("chomp --rows 1 --cols 300 --grundy");
     assert_eq!(sandbox.ok("get tables/chomp-1x300-grundy.gtab 300"), "row1,grundy\n300,299\n");
+    assert_eq!(sandbox.json("chomp --position 3x500 --grundy")["grundy"], 1076);
 }
 
 #[test]
@@ -124,6 +125,7 @@ fn positions_have_their_winning_bites() {
         ("1", &[][..]),
         ("4,2,2", &[]),
         ("4,4,4", &["4,2,2"]),
+        ("3x4", &["4,2,2"]),
         ("3,3,3,3,0", &["3,3,1,1"]),
         ("'(3, 2, 1)'", &["2,2,1", "3,1,1", "3,2"]),
         ("13,13,13,13,13,13", &["13,13,13,11,11,11", "13,13,13,13,8,8"]),
@@ -161,6 +163,8 @@ fn bad_input_gets_one_line() {
     sandbox.refuses("chomp --rows 0 --cols 4", "at least one row");
     sandbox.refuses("chomp --rows 3", "both --rows and --cols");
     sandbox.refuses("chomp --rows 2 --cols 1e12", "up to 1,000,000");
+    sandbox.refuses("chomp --position 1000x1e6", "more than 2^56 positions");
+    sandbox.refuses("chomp --rows 20000 --cols 3", "swap --rows and --cols");
     for contents in ["", "--grundy", "--openings"] {
         sandbox.refuses(&format!("chomp --rows 40 --cols 40 {contents}"), "needs about");
         sandbox

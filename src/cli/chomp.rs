@@ -20,7 +20,7 @@ const MOST_LISTED: usize = 20;
 #[derive(clap::Args)]
 #[command(after_help = "\
 A bite at row:col removes that square and all to its right and below. Whoever is left with the
-poison, at 1:1, loses. A position is its row lengths, top row first.
+poison, at 1:1, loses. A position is its row lengths, top row first, or RxC for a full board.
 
 Examples:
   gametab chomp --rows 3 --cols 4               the P-positions that fit in the box

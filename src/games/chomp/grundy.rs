@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::bits::{Zeroed, with_simd};
 use super::search::{check_countable, lanes_that_fit};
 use super::shape::Shape;
-use super::sieve::{LeafBatch, Passes};
+use super::sieve::{LeafBatch, Mexes, Passes, Record};
 use crate::error::{Result, refuse};
 use crate::run::Run;
 use crate::text::show::grouped;
@@ -13,9 +13,14 @@ use crate::text::show::grouped;
 /// Values are less than the number of squares, and a table of them all is kept in 16 bits.
 const MOST_SQUARES: u64 = 1 << 16;
 
+/// The one-pass route has one thread, and is as fast as about this many lanes of passes.
+const MEXES_WORTH: usize = 6;
+
 /// A computation that has been found to fit in memory.
 pub struct Grundy {
     passes: Passes,
+    /// The one-pass route, where it is the faster and fits.
+    pub(super) mexes: Option<Mexes>,
     positions: u64,
     lanes: usize,
 }
@@ -37,14 +42,27 @@ impl Grundy {
     pub fn plan(bound: &Shape, extra: f64, job: &dyn Display, run: &Run) -> Result<Self> {
         check_countable(bound, bound.positions() + 8.0 * extra, job, run)?;
         let passes = Passes::new(bound.rows());
-        let bytes = |lanes| passes.bytes(lanes) + extra;
-        let lanes = lanes_that_fit(passes.useful_lanes(run.threads), bytes, job, run)?;
-        Ok(Grundy { positions: passes.rank(bound.rows()), passes, lanes })
+        let useful = passes.useful_lanes(run.threads);
+        let fits = |mexes: &Mexes| mexes.bytes() + extra <= run.memory as f64;
+        let mexes = Mexes::new(bound.rows()).filter(|mexes| useful <= MEXES_WORTH && fits(mexes));
+        let lanes = match &mexes {
+            Some(mexes) => lanes_that_fit(1, |_| mexes.bytes() + extra, job, run)?,
+            None => lanes_that_fit(useful, |lanes| passes.bytes(lanes) + extra, job, run)?,
+        };
+        Ok(Grundy { positions: passes.rank(bound.rows()), passes, mexes, lanes })
     }
 
     /// Every value, in lexicographic order of the shapes. The empty shape has the first place.
     pub fn of_all(self, run: &Run) -> Result<Zeroed<u16>> {
         let mut values = Zeroed::new(self.positions as usize + 1)?;
+        if let Some(mexes) = &self.mexes {
+            let mut places = values[1..].iter_mut();
+            let mut record = |found: &[u32]| {
+                found.iter().zip(&mut places).for_each(|(&value, place)| *place = value as u16);
+            };
+            self.in_one_pass(mexes, &mut record, run)?;
+            return Ok(values);
+        }
         let mut rest = &mut values[..];
         let mut ledgers = Vec::new();
         for ranks in self.passes.stops() {
@@ -56,7 +74,7 @@ impl Grundy {
             batch.ranks().for_each(|rank| values[(rank - *start) as usize] = value as u16);
             batch.ranks().len()
         };
-        self.solve(&mut ledgers, positions, record, run)?;
+        self.in_passes(&mut ledgers, positions, record, run)?;
         Ok(values)
     }
 
@@ -65,11 +83,30 @@ impl Grundy {
         let ranks: Vec<u64> = shapes.map(|shape| self.passes.rank(shape.rows())).collect();
         let mut entries: Vec<(u64, u32)> = ranks.iter().map(|&rank| (rank, 0)).collect();
         entries.sort();
-        let mut rest = &mut entries[..];
-        let mut ledgers = Vec::new();
+        match &self.mexes {
+            Some(mexes) => {
+                let (mut waiting, mut first) = (entries.iter_mut().peekable(), 1);
+                let mut record = |found: &[u32]| {
+                    let end = first + found.len() as u64;
+                    while let Some((rank, value)) = waiting.next_if(|(rank, _)| *rank < end) {
+                        *value = found[(*rank - first) as usize];
+                    }
+                    first = end;
+                };
+                self.in_one_pass(mexes, &mut record, run)?;
+            }
+            None => self.pick(&mut entries, run)?,
+        }
+        let value = |&wanted| entries[entries.partition_point(|&(rank, _)| rank < wanted)].1;
+        Ok(ranks.iter().map(value).collect())
+    }
+
+    /// Makes passes until each of `entries`, which are sorted by rank, has its value.
+    fn pick(self, mut entries: &mut [(u64, u32)], run: &Run) -> Result<()> {
+        let (wanted, mut ledgers) = (entries.len() as u64, Vec::new());
         for ranks in self.passes.stops() {
-            let count = rest.partition_point(|&(rank, _)| rank < ranks.end);
-            ledgers.push(rest.split_off_mut(..count).unwrap_or_default());
+            let count = entries.partition_point(|&(rank, _)| rank < ranks.end);
+            ledgers.push(entries.split_off_mut(..count).unwrap_or_default());
         }
         let record = |ledger: &mut &mut [(u64, u32)], value, batch: &LeafBatch| {
             let span = batch.span();
@@ -78,12 +115,23 @@ impl Grundy {
             let hits = near.filter(|(wanted, _)| batch.ranks().any(|rank| rank == *wanted));
             hits.map(|entry| entry.1 = value).count()
         };
-        self.solve(&mut ledgers, ranks.len() as u64, record, run)?;
-        let value = |&wanted| entries[entries.partition_point(|&(rank, _)| rank < wanted)].1;
-        Ok(ranks.iter().map(value).collect())
+        self.in_passes(&mut ledgers, wanted, record, run)
     }
 
-    fn solve<Ledger: Send>(
+    fn in_one_pass(&self, mexes: &Mexes, record: &mut dyn FnMut(&[u32]), run: &Run) -> Result<()> {
+        let (stage, mut unshown) = (run.stage("values", self.positions), 0);
+        let record: Record = &mut |values| {
+            record(values);
+            unshown += values.len() as u64;
+            if unshown >= 1 << 16 {
+                stage.advance(std::mem::take(&mut unshown));
+            }
+            run.check()
+        };
+        with_simd!(run.kernel, |simd| mexes.solve(simd, record))
+    }
+
+    fn in_passes<Ledger: Send>(
         self,
         ledgers: &mut [Ledger],
         wanted: u64,

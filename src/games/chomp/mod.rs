@@ -2,7 +2,7 @@
 //!
 //! `shape` has the rules. `search` finds P-positions, by the `sieve` or a `narrow` route, and
 //! hands them to a `sink`; `openings`, `position` and `tables` each bring their own. `grundy`
-//! runs the sieve once for each value.
+//! runs the sieve once for each value, or on a narrow board once for all.
 
 mod bits;
 mod grundy;

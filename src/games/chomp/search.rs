@@ -85,7 +85,9 @@ impl Search {
 /// Refuses a bound that is too large even to lay out. The job would hold `bits` at the least.
 pub fn check_countable(bound: &Shape, bits: f64, job: &dyn Display, run: &Run) -> Result<()> {
     if bound.positions() > MOST_SHAPES {
-        run.reserve(bits / 8.0, job)?;
+        if bits.is_finite() {
+            run.reserve(bits / 8.0, job)?;
+        }
         refuse!("{job} has more than 2^56 positions");
     }
     Ok(())

@@ -37,9 +37,14 @@ impl Shape {
         Ok(Shape(vec![cols as u32; rows as usize]))
     }
 
-    /// Reads row lengths such as `8,5,1`.
+    /// Reads row lengths such as `8,5,1`, or a full board such as `3x4`.
     pub fn parse(typed: &str) -> Result<Self> {
         let typed = typed.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+        if let Some((rows, cols)) = typed.split_once(['x', 'X', '×'])
+            && let (Ok(rows), Ok(cols)) = (number::whole(rows.trim()), number::whole(cols.trim()))
+        {
+            return Shape::rectangle(rows, cols);
+        }
         if number::items(typed).next().is_none() {
             bad_input!("the board is empty: give its row lengths, such as 8,5,1");
         }

@@ -59,6 +59,14 @@ fn digest(lanes: usize, find: impl FnOnce(&mut [Digest]) -> Result<()>) -> Diges
     digests.iter().fold(Digest::default(), |a, b| Digest(a.0 + b.0, a.1.wrapping_add(b.1)))
 }
 
+/// The route that the program chooses and, if that is the one-pass route, the other as well.
+fn grundy_routes(bound: &Shape, run: &Run) -> Vec<Grundy> {
+    let plan = || Grundy::plan_all(bound, 0.0, &"it", run).unwrap();
+    let mut in_passes = plan();
+    let other = in_passes.mexes.take().map(|_| plan());
+    other.into_iter().chain([in_passes]).collect()
+}
+
 fn agrees_with_the_definition(bound: &Shape) {
     let values = plain::values(bound, &Run::default()).unwrap();
     let mut shapes: Vec<&Shape> = values.keys().collect();
@@ -68,11 +76,11 @@ fn agrees_with_the_definition(bound: &Shape) {
     let winning: Vec<_> = bound.bites().filter(|&bite| values[&bound.after(bite)] == 0).collect();
     for run in runs() {
         assert_eq!(in_order(bound, &run), losing, "{bound}");
-        let all = Grundy::plan_all(bound, 0.0, &"it", &run).unwrap().of_all(&run).unwrap();
-        assert!(
-            all[1..].iter().map(|&v| u64::from(v)).eq(shapes.iter().map(|s| values[s])),
-            "{bound}"
-        );
+        for plan in grundy_routes(bound, &run) {
+            let all = plan.of_all(&run).unwrap();
+            let expected = shapes.iter().map(|shape| values[shape] as u16);
+            assert!(all[1..].iter().copied().eq(expected), "{bound}");
+        }
         assert_eq!(position::winning_bites(bound, &run).unwrap(), winning, "{bound}");
         assert_eq!(position::value(bound, &run).unwrap(), values[bound], "{bound}");
     }
@@ -163,6 +171,14 @@ proptest! {
             prop_assert_eq!(digest(lanes, |sinks| search.run(sinks, &run)), expected);
         }
         prop_assert!(in_order(&bound, &Run::default()).is_sorted());
+    }
+
+    #[test]
+    fn one_pass_gives_the_values_of_many(bound in shapes(2..5, 700, 3e5)) {
+        let run = Run { threads: 1, ..Run::default() };
+        let values = grundy_routes(&bound, &run).into_iter().map(|plan| plan.of_all(&run).unwrap());
+        let values: Vec<_> = values.collect();
+        prop_assert!(*values[0] == *values[1]);
     }
 
     /// The transpose has another layout altogether.

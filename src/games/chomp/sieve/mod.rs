@@ -14,12 +14,14 @@
 mod lane;
 mod layout;
 mod leaf;
+mod mexes;
 mod passes;
 mod tops;
 mod widen;
 
 use std::ops::RangeInclusive;
 
+pub use mexes::{Mexes, Record};
 pub use passes::Passes;
 pub use tops::Tops;
 
