@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::{Format, GameOptions, Session, print, print_json, with_stdout};
 use crate::disk;
 use crate::error::Result;
-use crate::table::{Key, NULL, Table, export};
+use crate::table::{Table, export};
 use crate::text::show::{aligned, grouped, joined, printable, shell_word};
 
 const MOST_CSV_ROWS: u64 = 1_000_000;
@@ -22,6 +22,8 @@ pub struct TableReport<'a> {
     pub path: &'a Path,
     /// The rows asked for.
     pub spans: Vec<Range<u64>>,
+    /// How many of them the table marks as absent.
+    pub absent: u64,
     /// The CSV's name, with the size in it and no extension.
     pub csv_name: String,
     /// The first line of the text.
@@ -39,7 +41,7 @@ impl<'a> TableReport<'a> {
     pub fn new(table: &'a Table, rows: u64, csv_name: String, title: String) -> Self {
         let (spans, summary) = (std::iter::once(0..rows).collect(), String::new());
         let (path, facts) = (table.path(), Map::new());
-        TableReport { table, path, spans, csv_name, title, body: None, summary, facts }
+        TableReport { table, path, spans, absent: 0, csv_name, title, body: None, summary, facts }
     }
 
     pub fn fact(&mut self, key: &str, value: impl Into<Value>) {
@@ -48,7 +50,7 @@ impl<'a> TableReport<'a> {
 
     /// Stores the CSV, and prints what the options ask for.
     pub fn deliver(self, session: &Session, options: &GameOptions) -> Result<()> {
-        let rows = self.count()?;
+        let rows = self.spans.iter().map(|span| span.end - span.start).sum::<u64>() - self.absent;
         let stored = session.path(&self.csv_name, "csv").map(|_| self.path);
         let csv = self.store_csv(session, rows)?;
         if options.json {
@@ -70,21 +72,6 @@ impl<'a> TableReport<'a> {
                 print(&parts.into_iter().filter(|p| !p.is_empty()).collect::<Vec<_>>().join("\n"))
             }
         }
-    }
-
-    /// The rows asked for that are not absent.
-    fn count(&self) -> Result<u64> {
-        if self.table.header().key != Key::Word {
-            return Ok(self.spans.iter().map(|span| span.end - span.start).sum());
-        }
-        let (mut count, mut codes) = (0, Vec::new());
-        for span in &self.spans {
-            for start in span.clone().step_by(1 << 14) {
-                self.table.codes(1, start..span.end.min(start + (1 << 14)), &mut codes)?;
-                count += codes.iter().filter(|&&code| code != NULL).count() as u64;
-            }
-        }
-        Ok(count)
     }
 
     fn store_csv(&self, session: &Session, rows: u64) -> Result<Option<PathBuf>> {

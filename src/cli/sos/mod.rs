@@ -78,6 +78,7 @@ fn tabulate_boards(length: u64, session: &Session, options: &GameOptions) -> Res
     let title = format!("SOS: every board of {} that holds no SOS", counted(length, "square"));
     let mut report = TableReport::new(&table, table.rows(), name, title);
     let [won, lost, drawn] = tables::count(&table, [Outcome::N, Outcome::P, Outcome::D])?;
+    report.absent = table.rows() - (won + lost + drawn);
     report.summary = format!(
         "Of {}, the player to move wins {}, loses {} and draws {}.\n",
         counted(won + lost + drawn, "board"),
