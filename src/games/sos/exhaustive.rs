@@ -5,6 +5,8 @@
 //! other. They are the moves in that square for the first third, so fold them into it, and solve
 //! it. That is N·3^(N−1) byte comparisons, made a vector at a time.
 
+use std::hint::select_unpredictable;
+
 use rayon::prelude::*;
 
 use super::board::Label;
@@ -42,11 +44,21 @@ impl Solved {
         Ok(Solved(boards))
     }
 
-    /// The labels, in order of the boards' numbers, in pieces of `size`.
-    pub fn pieces(&self, size: usize) -> impl Iterator<Item = impl Iterator<Item = Label>> {
-        const LABELS: [Label; 5] =
-            [None, Some(Outcome::N), Some(Outcome::D), Some(Outcome::P), None];
-        self.0.chunks(size).map(|piece| piece.iter().map(|&board| LABELS[usize::from(board)]))
+    /// What `encode` makes of each label, in order of the boards' numbers, in pieces of `size`.
+    pub fn pieces<T: Copy>(
+        &self,
+        size: usize,
+        encode: impl Fn(Label) -> T,
+    ) -> impl Iterator<Item = Vec<T>> {
+        let [won, drawn, lost, over] =
+            [Some(Outcome::N), Some(Outcome::D), Some(Outcome::P), None].map(encode);
+        // Selections, unlike a look-up or a match, become vector code.
+        let code = move |&board: &u8| {
+            let code = select_unpredictable(board == WON_BY_MOVER, won, over);
+            let code = select_unpredictable(board == DRAWN, drawn, code);
+            select_unpredictable(board == LOST_BY_MOVER, lost, code)
+        };
+        self.0.chunks(size).map(move |piece| piece.iter().map(code).collect())
     }
 }
 

@@ -81,8 +81,8 @@ pub fn write_boards(length: u32, writer: &mut Writer, saved: bool, run: &Run) ->
         format!("solving all 3^{length} boards"),
     )?;
     writer.reserve(boards, run)?;
-    for piece in Solved::new(length, run)?.pieces(PIECE) {
-        writer.extend_records(&piece.map(record).collect::<Vec<_>>())?;
+    for piece in Solved::new(length, run)?.pieces(PIECE, record) {
+        writer.extend_records(&piece)?;
         run.check()?;
     }
     Ok(())

@@ -14,7 +14,7 @@ use crate::table::Writer;
 use crate::testing::{mutated, seeded};
 
 fn solved(length: u32) -> Vec<Label> {
-    Solved::new(length, &Run::default()).unwrap().pieces(1000).flatten().collect()
+    Solved::new(length, &Run::default()).unwrap().pieces(1000, |label| label).flatten().collect()
 }
 
 /// The rule's labels of all boards of a length, in order.
