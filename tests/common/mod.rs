@@ -38,6 +38,14 @@ impl Sandbox {
         self.command(line).output().unwrap()
     }
 
+    /// Runs a command after `limits`, which are a shell's `ulimit` commands.
+    pub fn limited(&self, limits: &str, line: &str) -> Output {
+        let mut shell = Command::new("sh");
+        let script = format!("{limits} && exec \"$0\" {line}");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_gametab")]);
+        shell.current_dir(&self.0).env_remove("GAMETAB_DIR").output().unwrap()
+    }
+
     /// The stdout of a command that must end with `code`.
     #[track_caller]
     pub fn exits(&self, code: i32, line: &str) -> String {
@@ -86,6 +94,16 @@ pub fn text(bytes: &[u8]) -> String {
 /// A file of the source tree.
 pub fn source(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// The kept files of format version 1 that have this extension, in order of their names.
+pub fn samples(extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(source("tests/data/format-1")).unwrap().map(|e| e.unwrap().path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension() == Some(extension.as_ref())).collect();
+    assert!(!paths.is_empty(), "{extension}");
+    paths.sort();
+    paths
 }
 
 /// CSV rows, each by its column names.
