@@ -1,0 +1,89 @@
+//! Files of format version 1, which every later release must go on reading.
+//!
+//! `tests/data/format-1/files.csv` gives the command that made each table, and the digest of its
+//! rows. The files are never made again: a new kind of file is added beside them.
+
+mod common;
+
+use std::fs;
+
+use common::{Sandbox, answers, samples};
+use gametab::Table;
+use sha2::{Digest, Sha256};
+
+/// A folder whose `tables` are the kept files with this extension.
+fn with_samples(extension: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for path in samples(extension) {
+        let name = path.file_name().unwrap().display();
+        sandbox.write(&format!("tables/{name}"), fs::read(&path).unwrap());
+    }
+    sandbox
+}
+
+#[test]
+fn every_table_opens_whole() {
+    let (sandbox, files) = (with_samples("gtab"), answers("format-1/files.csv"));
+    assert_eq!(files.len(), samples("gtab").len());
+    for file in files {
+        let path = format!("tables/{}", file["file"]);
+        sandbox.ok(&format!("verify {path} --deep"));
+        assert_eq!(sandbox.json(&format!("info {path}"))["format_version"], 1);
+        let csv = sandbox.ok(&format!("export {path} --format csv"));
+        assert_eq!(format!("{:x}", Sha256::digest(&csv)), file["csv_sha256"], "{path}");
+        let table = Table::open(sandbox.path(&path)).unwrap();
+        let present = (0..table.rows()).filter_map(|row| table.row(row).unwrap());
+        assert_eq!(present.count() + 1, csv.lines().count(), "{path}");
+    }
+}
+
+#[test]
+fn every_table_is_reused_by_its_command() {
+    let sandbox = with_samples("gtab");
+    for name in ["examples/swamp.txt", "examples/moves.csv"] {
+        sandbox.write(name, fs::read(common::source(name)).unwrap());
+    }
+    for file in answers("format-1/files.csv") {
+        let path = format!("tables/{}", file["file"]);
+        let kept = sandbox.read(&path);
+        assert_eq!(sandbox.json(&file["command"])["files"]["table"], path);
+        assert!(sandbox.read(&path) == kept, "{path}");
+    }
+}
+
+#[test]
+fn a_table_grows_to_what_a_fresh_run_stores() {
+    let (kept, fresh) = (with_samples("gtab"), Sandbox::new());
+    for (line, path) in [
+        ("takeaway --max 900", "tables/takeaway.gtab"),
+        ("heap 0.07 --max 140000", "tables/heap-0.07.gtab"),
+    ] {
+        assert_eq!(kept.ok(line), fresh.ok(line));
+        assert!(kept.read(path) == fresh.read(path), "{line}");
+    }
+}
+
+#[test]
+fn a_checkpoint_carries_on_unless_it_is_damaged() {
+    let (line, path) = ("heap 0.6 --window --max 2000", "tables/heap-0.6-window.checkpoint");
+    let (sound, damaged) = (with_samples("checkpoint"), with_samples("checkpoint"));
+    assert_eq!(sound.json(line), Sandbox::new().json(line));
+    let mut bytes = damaged.read(path);
+    bytes[100] ^= 1;
+    damaged.write(path, &bytes);
+    damaged.refuses(line, "the checkpoint is damaged");
+    assert_eq!(damaged.read(path), bytes);
+}
+
+#[test]
+fn a_newer_version_is_named_as_such() {
+    let sandbox = with_samples("gtab");
+    let mut bytes = sandbox.read("tables/takeaway.gtab");
+    bytes[8] = 2;
+    let checksum = crc32fast::hash(&bytes[..60]);
+    bytes[60..64].copy_from_slice(&checksum.to_le_bytes());
+    sandbox.write("tables/takeaway.gtab", bytes);
+    for line in ["verify tables/takeaway.gtab", "takeaway --max 5"] {
+        sandbox.refuses(line, "format version 2, newer than this gametab reads");
+    }
+}
