@@ -108,6 +108,12 @@ fn the_computer_springs_the_trap() {
 }
 
 #[test]
+fn the_losing_computer_does_not_make_the_trap_itself() {
+    let game = Sandbox::new().typing("play sos --position ...S... --second", "");
+    assert!(game.contains("Computer: O in square 1"), "{game}");
+}
+
+#[test]
 fn bad_input_gets_one_line() {
     let sandbox = Sandbox::new();
     sandbox.refuses("sos --position 'S. X'", "square 3 is 'X'");

@@ -64,8 +64,11 @@ impl Playable for Game {
 
     fn advise(&mut self, board: &Board) -> Result<Advice<Board>> {
         let (outcome, grades) = (self.0.label(board), self.0.grade(board));
-        // Win at once if possible, and lose no sooner than need be.
-        let haste = |&writing: &Writing| (!board.completes(writing), board.gives_away(writing));
+        // Win at once if possible, and lose no sooner than need be: an O never makes a trap.
+        let haste = |&writing: &Writing| {
+            let may_help = outcome == Some(Outcome::P) && writing.letter == Symbol::S;
+            (!board.completes(writing), board.gives_away(writing), may_help)
+        };
         match outcome.and_then(|outcome| grades.moves(outcome).min_by_key(haste)) {
             Some(writing) => Ok(Advice { choice: after(board, writing), outcome }),
             None => bad_input!("the game is over"),
