@@ -7,6 +7,9 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
+use bincode::de::read::{Reader, SliceReader};
+use bincode::de::{Decode, Decoder, DecoderImpl};
+use bincode::serde::Compat;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -16,7 +19,7 @@ use crate::text::show::quoted;
 
 const MAGIC: &[u8; 8] = b"\x89GCKP\r\n\x1a";
 const VERSION: u32 = 1;
-const LONGEST_NAME: usize = 1 << 20;
+const ALLOWANCE: usize = usize::MAX / 2;
 
 /// The saved state of one job, which this process alone may write.
 #[derive(Debug)]
@@ -76,24 +79,35 @@ pub fn decode<State: DeserializeOwned>(bytes: &[u8], job: &str, path: &Path) -> 
         .filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum)
         .and_then(|(body, _)| body.get(MAGIC.len() + 4..))
         .ok_or_else(|| damaged("the checkpoint is damaged"))?;
-    if u32::from_le_bytes(*version) != VERSION {
-        refuse!("{} was saved by a newer gametab", path.display());
+    match u32::from_le_bytes(*version) {
+        VERSION => {}
+        0 => return Err(damaged("the checkpoint has no version")),
+        _ => refuse!("{} was saved by a newer gametab; upgrade", path.display()),
     }
-    let config = bincode::config::standard();
     let unreadable = |_| damaged("the checkpoint is unreadable");
-    let (found, used): (String, _) =
-        bincode::serde::decode_from_slice(body, config.with_limit::<LONGEST_NAME>())
-            .map_err(unreadable)?;
+    let config = bincode::config::standard().with_limit::<ALLOWANCE>();
+    let mut decoder = DecoderImpl::new(SliceReader::new(body), config, ());
+    // bincode allocates a string at the length that the file claims, up to a constant allowance.
+    // Use up all of that but what this file can need: a byte decodes to 16 at most.
+    let spare = ALLOWANCE.saturating_sub(body.len().saturating_mul(16));
+    decoder.claim_bytes_read(spare).map_err(unreadable)?;
+    let found = String::decode(&mut decoder).map_err(unreadable)?;
     if found != job {
         refuse!("{} belongs to {}, not to {}", path.display(), quoted(&found), quoted(job));
     }
-    // Borrowing checks each length against the bytes that are there before it allocates.
-    Ok(bincode::serde::borrow_decode_from_slice(&body[used..], config).map_err(unreadable)?.0)
+    let Compat(state) = Compat::decode(&mut decoder).map_err(unreadable)?;
+    match decoder.reader().peek_read(1) {
+        None => Ok(state),
+        Some(_) => Err(damaged("the checkpoint has bytes to spare")),
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::testing::seeded;
 
     #[test]
     fn a_state_comes_back_only_whole_and_only_to_its_job() {
@@ -107,6 +121,33 @@ mod tests {
             flipped[place] ^= 4;
             assert!(load(&flipped, "heap 0.6").is_err());
             assert!(load(&bytes[..place], "heap 0.6").is_err());
+        }
+    }
+
+    type State = (u64, Vec<Vec<u16>>, String, Option<(u128, bool)>);
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        /// The checksum is made to hold, so that the decoder meets the damage.
+        #[test]
+        fn a_forged_file_is_an_error_or_a_state(
+            state in (
+                any::<u64>(),
+                prop::collection::vec(Just(vec![7_u16, 300]), 0..4),
+                "[a-z]{0,9}",
+                any::<Option<(u128, bool)>>(),
+            ),
+            edits in prop::collection::vec((0..99_usize, prop_oneof![any::<u8>(), 250..=255_u8]), 0..4),
+        ) {
+            let mut bytes = encode::<State>("job", &state).unwrap();
+            let length = bytes.len() - 4;
+            bytes.truncate(length);
+            edits.iter().for_each(|&(place, byte)| bytes[place % length] = byte);
+            bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+            let loaded = decode::<State>(&bytes, "job", Path::new("x"));
+            let is_intact = bytes == encode("job", &state).unwrap();
+            prop_assert_eq!(loaded.is_ok_and(|found| found == state), is_intact);
         }
     }
 }

@@ -159,5 +159,16 @@ mod tests {
                 prop_assert_eq!(whole(&typed).unwrap(), plain);
             }
         }
+
+        #[test]
+        fn powers_are_exact_or_refused(base in 0..300_u64, exponent in 0..70_u32, offset in 0..3_u64) {
+            let exact = |value: Option<u128>| value.and_then(|value| u64::try_from(value).ok());
+            let power = u128::from(base).checked_pow(exponent);
+            let less = power.and_then(|power| power.checked_sub(offset.into()));
+            prop_assert_eq!(whole(&format!("{base}^{exponent}-{offset}")).ok(), exact(less));
+            let tenths = u128::from(10 * base + offset).checked_mul(10_u128.pow(exponent % 30));
+            let scaled = tenths.filter(|tenths| tenths % 10 == 0).map(|tenths| tenths / 10);
+            prop_assert_eq!(whole(&format!("{base}.{offset}e{}", exponent % 30)).ok(), exact(scaled));
+        }
     }
 }
