@@ -61,7 +61,9 @@ impl Graph {
         if moves.is_empty() {
             bad_input!("there are no moves in it; give one on each line, as from,to");
         }
-        Ok(Graph::new(names.into_list(), moves))
+        let names = names.into_list();
+        note_stray_names(&names, run);
+        Ok(Graph::new(names, moves))
     }
 }
 
@@ -118,6 +120,15 @@ impl<'a> Layout<'a> {
 /// The number of fields up to the last that is not empty.
 fn filled(fields: &[Cow<str>]) -> usize {
     fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1)
+}
+
+/// Among numbers, a name such as `1,200` or `NaN` is likely to be a spreadsheet's doing.
+fn note_stray_names(names: &[Box<str>], run: &Run) {
+    let strays: Vec<_> = names.iter().filter(|name| numeral(name).is_none()).collect();
+    if (1..=names.len() / 4).contains(&strays.len()) {
+        let name = quoted(strays[0]);
+        run.note(format!("Most positions are whole numbers, but {name} is read as a name."));
+    }
 }
 
 fn without_zero_decimal(name: &str) -> &str {

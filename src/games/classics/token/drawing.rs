@@ -53,19 +53,23 @@ fn marks(record: &Record) -> impl Iterator<Item = char> {
     record.fields.iter().flat_map(|field| field.chars()).filter(|mark| !mark.is_whitespace())
 }
 
-/// Whether it has a word, which a row with a slip or two in it has not.
-fn has_word(record: &Record) -> bool {
-    let mut words =
-        record.fields.iter().flat_map(|field| field.split(|c: char| !c.is_alphabetic()));
-    words.any(|word| word.chars().filter(|&letter| !SWAMP.contains(letter)).count() >= 3)
+/// Whether it is words. A row with a slip in it, or a remark after it, is not.
+fn is_prose(record: &Record) -> bool {
+    let text = record.fields.join(" ");
+    let is_mark = |c: char| OPEN.contains(c) || SWAMP.contains(c);
+    let is_word =
+        |word: &str| word.chars().filter(|&c| c.is_alphabetic() && !is_mark(c)).count() > 2;
+    let mut words = text.trim_start_matches(['#', ' ']).split(' ');
+    words.clone().any(is_word)
+        && words.next().is_some_and(|first| !first.contains('.') && !first.chars().all(is_mark))
 }
 
 fn is_comment(record: &Record) -> bool {
-    record.fields[0].starts_with('#') && has_word(record)
+    record.fields[0].starts_with('#') && is_prose(record)
 }
 
 fn is_title(record: &Record) -> bool {
-    has_word(record) || record.fields == [""]
+    is_prose(record) || record.fields == [""]
 }
 
 /// Whether each square of a row, from the left, is swamp.
@@ -161,6 +165,7 @@ mod tests {
             ("...\n..", "line 2: it has 2 squares, but line 1 has 3"),
             ("#.a\n...", "line 1, square 3: 'a'"),
             (".,,.\n.,.,.", "line 1, square 2: the cell is empty"),
+            ("...\n# . . the last row", "line 2, square 4: 't'"),
             ("...\nthe end", "line 2, square 1: 't'"),
             ("# nothing here\n", "no board"),
             ("# #\n# #", "whole board"),
