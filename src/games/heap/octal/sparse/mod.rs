@@ -14,8 +14,10 @@
 //! value, in vectors whose lanes are consecutive heaps.
 
 mod guess;
+mod looks;
 mod near;
 mod planes;
+mod slices;
 mod witness;
 
 use guess::Guesser;
@@ -31,6 +33,8 @@ const NO_CODE: u16 = 1 << 15;
 const LARGEST_BOUND: usize = 1 << 12;
 /// The heaps that follow a rare one are left to the dense method: another is likely.
 const QUIET: usize = 512;
+/// Until there are this many heaps, their frequencies say little of the later ones.
+const YOUNG: usize = 1 << 16;
 const LONGEST_BATCH: usize = 1 << 17;
 /// The latest heaps, which show how often each code occurs.
 const SAMPLE: usize = 1 << 14;
@@ -72,14 +76,15 @@ impl Sparse {
                 *count += 1;
             }
         }
+        let longest_batch = ((1 << 25) / (cost + 1)).clamp(slices::BLOCK, LONGEST_BATCH);
         Some(Sparse {
             guesser: Guesser::new(values, survey, sample, run.kernel),
-            witnesses: Witnesses::new(values, survey, sample),
+            witnesses: Witnesses::new(values, survey, sample, longest_batch + guess::CHUNK),
             guessed: Vec::new(),
             spare: Vec::new(),
-            batch: guess::CHUNK,
-            longest_batch: ((1 << 25) / (cost + 1)).min(LONGEST_BATCH),
-            lifetime: if survey.is_whole() { 4 * len } else { 1 << 28 },
+            batch: slices::BLOCK / 2,
+            longest_batch,
+            lifetime: if len < YOUNG { YOUNG } else { len.saturating_mul(64) },
         })
     }
 
@@ -117,7 +122,7 @@ impl Sparse {
         } else {
             self.spare = std::mem::replace(&mut self.guessed, next);
         }
-        self.batch = (self.batch + self.batch / 2).min(self.longest_batch).max(1);
+        self.batch = (self.batch + self.batch / 2).min(self.longest_batch);
         self.lifetime = self.lifetime.saturating_sub(due);
         passed && !self.guessed.is_empty()
     }

@@ -12,13 +12,14 @@ pub const BLOCK: usize = 64;
 /// The heaps whose sets share a vector, in [`Patterns`].
 const GROUP: usize = 8;
 const PATTERN: usize = 120;
+const ROWS: usize = (1 << 16) + 2 * PATTERN;
 
 /// The option sets of a block, in planes.
 pub type Sets = [Lanes<{ BLOCK / 8 }>];
 
 pub enum Near {
-    Narrow(Patterns<u32>),
-    Medium(Patterns<u64>),
+    Narrow(Box<Patterns<u32>>),
+    Medium(Box<Patterns<u64>>),
     Wide(Pushes),
 }
 
@@ -27,9 +28,9 @@ impl Near {
     pub fn new(terms: &[Term], codes: usize, planes: usize, history: &[u16]) -> Self {
         let depth = terms.iter().map(|term| term.distance).max().unwrap_or(0);
         match planes {
-            _ if codes > 256 || depth + 2 * GROUP > PATTERN => {}
-            ..=4 => return Near::Narrow(Patterns::new(terms, depth)),
-            ..=8 => return Near::Medium(Patterns::new(terms, depth)),
+            _ if codes > 512 || depth + 2 * GROUP > PATTERN => {}
+            ..=4 => return Near::Narrow(Patterns::new(terms, depth, codes, history).into()),
+            ..=8 => return Near::Medium(Patterns::new(terms, depth, codes, history).into()),
             _ => {}
         }
         Near::Wide(Pushes::new(terms, depth, codes, history))
@@ -94,64 +95,71 @@ fn transpose<W: Word>(sets: &Sets) -> [W; BLOCK] {
 ///
 /// A heap then costs the same however many short terms there are.
 pub struct Patterns<W> {
-    by_code: Box<[[W; PATTERN]; 256]>,
-    /// The longest term, rounded up to whole groups.
+    /// A row of `PATTERN` words for each code. Any `u16` is in bounds, which saves the checks.
+    rows: Vec<W>,
+    /// Where the row of each recent heap starts, and then of each heap of the block.
+    recent: [u16; PATTERN + BLOCK],
+    /// The longest term, in groups.
     depth: usize,
 }
 
 impl<W: Word> Patterns<W> {
-    fn new(terms: &[Term], depth: usize) -> Self {
-        let mut by_code = Box::new([[W::default(); PATTERN]; 256]);
-        for (code, pattern) in by_code.iter_mut().enumerate() {
+    fn new(terms: &[Term], depth: usize, codes: usize, history: &[u16]) -> Self {
+        let mut rows = vec![W::default(); ROWS];
+        for (code, row) in rows.chunks_mut(PATTERN).take(codes).enumerate() {
             for term in terms {
-                pattern[term.distance] = pattern[term.distance] | W::shifted(1, code ^ term.code);
+                row[term.distance] = row[term.distance] | W::shifted(1, code ^ term.code);
             }
         }
-        Patterns { by_code, depth: depth.next_multiple_of(GROUP) }
+        let mut recent = [0; _];
+        for (row, &code) in recent.iter_mut().zip(&history[history.len() - PATTERN..]) {
+            *row = code * PATTERN as u16;
+        }
+        Patterns { rows, recent, depth: depth.div_ceil(GROUP) }
     }
 
     #[inline(always)]
     fn solve(
-        &self,
+        &mut self,
         sets: &Sets,
         codes: &mut [u16],
         slowly: impl Fn(&[u16]) -> Option<u16>,
     ) -> usize {
-        let (start, followed) = (codes.len() - BLOCK, 8 * sets.len());
-        let pattern = |code: u16| &self.by_code[usize::from(code as u8)];
+        let (start, followed, rows) = (codes.len() - BLOCK, 8 * sets.len(), &self.rows[..ROWS]);
+        let recent = self.recent.as_chunks_mut::<GROUP>().0;
         for (group, far) in transpose::<W>(sets).as_chunks::<GROUP>().0.iter().enumerate() {
             let (first, mut options) = (start + GROUP * group, *far);
             // The latest heaps come last, so that the rest need not wait for them.
-            let earlier = codes[first - self.depth..first].as_chunks::<GROUP>().0;
-            for (index, octet) in earlier.iter().enumerate() {
-                let nearest = (self.depth - GROUP * (index + 1)).min(PATTERN - 2 * GROUP);
-                for (place, &code) in octet.iter().enumerate() {
-                    let adds = &pattern(code)[nearest + GROUP - place..][..GROUP];
+            for back in (1..self.depth.min(PATTERN / GROUP - 1) + 1).rev() {
+                for (place, &row) in recent[PATTERN / GROUP + group - back].iter().enumerate() {
+                    let adds = &rows[usize::from(row) + GROUP * back - place..][..GROUP];
                     for lane in 0..GROUP {
                         options[lane] = options[lane] | adds[lane];
                     }
                 }
             }
-            let mut solved = [pattern(0); GROUP];
+            let mut solved = [0; GROUP];
             for lane in 0..GROUP {
                 let mut set = options[lane];
-                for before in 0..GROUP {
+                for (before, &row) in solved.iter().enumerate() {
                     if before < lane {
-                        set = set | solved[before][lane - before];
+                        set = set | rows[usize::from(row) + lane - before];
                     }
                 }
-                let mut code = (!set).least();
-                if code >= followed {
+                let mut code = (!set).least() as u16;
+                if usize::from(code) >= followed {
                     std::hint::cold_path();
                     let Some(high) = slowly(&codes[..first + lane]) else {
                         return GROUP * group + lane;
                     };
-                    code = high.into();
+                    code = high;
                 }
-                codes[first + lane] = code as u16;
-                solved[lane] = pattern(code as u16);
+                codes[first + lane] = code;
+                solved[lane] = code * PATTERN as u16;
+                recent[PATTERN / GROUP + group][lane] = solved[lane];
             }
         }
+        self.recent.copy_within(BLOCK.., 0);
         BLOCK
     }
 }
