@@ -15,6 +15,12 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The values that `set` has room for and lacks, ascending.
+#[inline(always)]
+pub fn absentees(set: &[u64]) -> impl Iterator<Item = usize> {
+    set.iter().enumerate().flat_map(|(at, word)| ones(!word).map(move |place| 64 * at + place))
+}
+
 /// Moves bit i of `word` to bit i xor `by`, for `by` below 64.
 #[inline(always)]
 pub fn xor_places(mut word: u64, by: usize) -> u64 {

@@ -9,10 +9,10 @@
 //! space. Those marks are made for a block of heaps at once, on all threads.
 
 use std::collections::VecDeque;
-use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
+use super::hunt;
 use super::survey::{OutOfReach, Survey};
 use crate::games::heap::bitset;
 use crate::games::heap::values::{Value, Values, at_any_width};
@@ -22,7 +22,7 @@ use crate::run::{Kernel, Run};
 const LANES: usize = 8;
 /// A split whose parts are both over this has no part in the block being solved.
 const NEAR: usize = BLOCK + LANES;
-const BLOCK: usize = 64;
+const BLOCK: usize = 128;
 /// A block with fewer marks for each heap is not worth waking a thread for.
 const FEWEST_SHARED: usize = 1500;
 /// About how many splits a hunt tries in the time of one mark, and what it takes to start one.
@@ -34,6 +34,8 @@ struct Splits {
     seen: Vec<u64>,
     /// Every split with a smaller part up to this has been seen.
     marked_to: usize,
+    /// A value that no split past those has.
+    absent: Option<usize>,
 }
 
 pub struct Dense {
@@ -73,7 +75,7 @@ impl Dense {
         }
         self.lowest = lowest;
         let fresh = self.rows.len();
-        self.mark_far(values, survey, end.saturating_sub(moves.least_split()));
+        self.mark_far(values, survey, end.saturating_sub(moves.least_split()), run.kernel);
         let (mut finished, mut options) = (fresh, vec![0; survey.bound().div_ceil(64)]);
         for heap in start..end {
             while lowest + finished + moves.least_split() <= heap {
@@ -82,27 +84,37 @@ impl Dense {
                 at_any_width!(&*values, values => mark_near(values, left, half, row));
                 finished += 1;
             }
-            let value = self.mex(values, survey, &mut options, run.kernel)?;
+            let value = self.mex(values, survey, &mut options, run)?;
             values.push(value);
             if value >= survey.bound() {
                 break;
             }
         }
         self.rows.truncate(finished);
-        self.tune(end - start, end, run);
+        self.tune(end - start, end);
         Ok(())
     }
 
     /// Adds the rows up to `end`, with all their marks but those of the near splits.
-    fn mark_far(&mut self, values: &Values, survey: &Survey, end: usize) {
+    fn mark_far(&mut self, values: &Values, survey: &Survey, end: usize, kernel: Kernel) {
         let starts = (self.lowest + self.rows.len()..end).into_par_iter().step_by(LANES);
         let first = self.first.min(survey.reach);
         let marks = (first + survey.rare.len()).min(end / 2);
         let groups: Vec<_> = starts
             .with_min_len(if marks < FEWEST_SHARED { usize::MAX } else { 1 })
-            .map(|left| at_any_width!(values, values => far_rows(values, survey, left, first)))
+            .map(|left| {
+                let mut rows =
+                    at_any_width!(values, values => far_rows(values, survey, left, first));
+                let hunts = (left..)
+                    .zip(&mut rows)
+                    .map(|(m, row)| row.hunt_ahead(values, survey, m, kernel));
+                (hunts.sum::<usize>(), rows)
+            })
             .collect();
-        self.rows.extend(groups.into_iter().flatten());
+        for (hunted, rows) in groups {
+            self.hunted += hunted;
+            self.rows.extend(rows);
+        }
     }
 
     fn mex(
@@ -110,43 +122,78 @@ impl Dense {
         values: &Values,
         survey: &Survey,
         options: &mut [u64],
-        kernel: Kernel,
+        &Run { kernel, threads, .. }: &Run,
     ) -> Result<usize, OutOfReach> {
         let (heap, moves) = (values.len(), &survey.moves);
         options.fill(0);
         moves.unsplit_options(values, heap).for_each(|value| bitset::insert(options, value));
-        let (mut marked_to, mut complete) = (usize::MAX, true);
-        for left in moves.splitting.iter().filter_map(|&taken| heap.checked_sub(taken)) {
-            let row = &self.rows[left - self.lowest];
-            options.iter_mut().zip(&row.seen).for_each(|(all, word)| *all |= word);
-            marked_to = marked_to.min(row.marked_to);
-            complete &= row.marked_to >= moves.half(left) && survey.is_whole();
+        let lefts = || moves.splitting.iter().filter_map(|&taken| heap.checked_sub(taken));
+        for left in lefts() {
+            let seen = &self.rows[left - self.lowest].seen;
+            options.iter_mut().zip(seen).for_each(|(all, word)| *all |= word);
         }
-        let unseen = options.iter().enumerate();
-        let mut unseen =
-            unseen.flat_map(|(at, word)| bitset::ones(!word).map(move |b| 64 * at + b));
-        let found = unseen.try_for_each(|value| {
-            if complete || value >= survey.bound() || !survey.space.is_rare(value, heap) {
-                return ControlFlow::Break(Ok(value));
+        for value in bitset::absentees(options).take_while(|&value| value < survey.bound()) {
+            if !survey.space.is_rare(value, heap) {
+                return Ok(value);
             }
-            let parts = marked_to + 1..survey.reach.saturating_add(1);
-            let Some((taken, tried)) = moves.hunt(values, (heap, value), parts, kernel) else {
-                return ControlFlow::Break(survey.is_whole().then_some(value).ok_or(OutOfReach));
-            };
-            bitset::insert(&mut self.rows[heap - taken - self.lowest].seen, value);
-            self.hunted += tried + HUNT_OVERHEAD;
-            ControlFlow::Continue(())
-        });
-        found.break_value().unwrap_or(Ok(survey.bound()))
+            let mut hunts = lefts().map(|left| {
+                self.rows[left - self.lowest].hunt(values, survey, (left, value), kernel)
+            });
+            match hunts.find_map(|tried| tried) {
+                // This thread hunts alone, so its time counts for all.
+                Some(tried) => self.hunted += threads * tried,
+                None => return survey.is_whole().then_some(value).ok_or(OutOfReach),
+            }
+        }
+        Ok(survey.bound())
     }
 
-    /// Marks more first splits if the hunts, which one thread does, cost too much beside them.
-    fn tune(&mut self, heaps: usize, end: usize, run: &Run) {
-        let hunting = std::mem::take(&mut self.hunted) / HUNTED_PER_MARK * run.threads.min(4);
+    /// Marks more first splits if the hunts cost too much beside them.
+    fn tune(&mut self, heaps: usize, end: usize) {
+        let hunting = std::mem::take(&mut self.hunted) / HUNTED_PER_MARK;
         self.first = match 3 * hunting > self.first * heaps {
             true => (self.first + self.first / 16).min(end.max(2 * NEAR)),
             false => (self.first - self.first / 32).max(NEAR),
         };
+    }
+}
+
+impl Splits {
+    /// Seeks `value` among the unmarked splits of `left`, and returns what it cost to find.
+    fn hunt(
+        &mut self,
+        values: &Values,
+        survey: &Survey,
+        (left, value): (usize, usize),
+        kernel: Kernel,
+    ) -> Option<usize> {
+        if self.absent == Some(value) {
+            return None;
+        }
+        let parts = self.marked_to + 1..survey.moves.half(left).min(survey.reach) + 1;
+        let Some(tried) = hunt::among_splits(values, (left, value), parts, kernel) else {
+            self.absent = Some(value);
+            return None;
+        };
+        bitset::insert(&mut self.seen, value);
+        Some(tried + HUNT_OVERHEAD)
+    }
+
+    /// Does the hunts that the mex is likely to ask for, and returns their cost.
+    ///
+    /// With several splitting takes, most values come from another row, so none is hunted here.
+    fn hunt_ahead(
+        &mut self,
+        values: &Values,
+        survey: &Survey,
+        left: usize,
+        kernel: Kernel,
+    ) -> usize {
+        let [taken] = survey.moves.splitting[..] else { return 0 };
+        let seen = self.seen.clone();
+        let unseen = bitset::absentees(&seen).take_while(|&value| value < survey.bound());
+        let rare = unseen.take_while(|&value| survey.space.is_rare(value, left + taken));
+        rare.map_while(|value| self.hunt(values, survey, (left, value), kernel)).sum()
     }
 }
 
@@ -175,7 +222,7 @@ fn far_rows<V: Value>(values: &[V], survey: &Survey, left: usize, first: usize) 
         }
     }
     mark(values, left, NEAR + 1..if whole { shared } else { first } + 1, &mut marks);
-    let mut rows = pack(&marks).map(|seen| Splits { seen, marked_to: first });
+    let mut rows = pack(&marks).map(|seen| Splits { seen, marked_to: first, absent: None });
     for (left, row) in (left..).zip(&mut rows) {
         if whole {
             row.marked_to = survey.moves.half(left);

@@ -5,6 +5,7 @@
 //! many at a time, at a cost that does not grow with n.
 
 mod dense;
+mod hunt;
 mod moves;
 mod space;
 mod sparse;

@@ -1,14 +1,8 @@
 //! The moves of a game that takes a bounded amount and may split a heap in two.
 
-use std::ops::Range;
-
 use crate::games::heap::Rules;
 use crate::games::heap::rules::{NOTHING, ONE_HEAP, TWO_HEAPS};
-use crate::games::heap::values::{Value, Values, at_any_width};
-use crate::run::Kernel;
-
-/// Splits are compared this many at a time.
-const STRIDE: usize = 128;
+use crate::games::heap::values::Values;
 
 /// The amounts that may be taken, ascending, by what they leave.
 #[derive(Clone)]
@@ -60,61 +54,4 @@ impl Moves {
         let cleared = self.clearing.binary_search(&heap).ok().map(|_| 0);
         shortened.map(move |taken| values.get(heap - taken)).chain(cleared)
     }
-
-    /// Looks for a split of `heap` that has `value`, with its smaller part in `parts`.
-    ///
-    /// Returns the amount that it takes, and about how many splits were tried.
-    pub fn hunt(
-        &self,
-        values: &Values,
-        (heap, value): (usize, usize),
-        parts: Range<usize>,
-        kernel: Kernel,
-    ) -> Option<(usize, usize)> {
-        let mut tried = 0;
-        for &taken in self.splitting.iter().take_while(|&&taken| taken < heap) {
-            let left = heap - taken;
-            let parts = parts.start..parts.end.min(self.half(left) + 1);
-            let found = at_any_width!(values, values => kernel.vectorise(
-                #[inline(always)]
-                || splits_until(values, left, Value::of(value), parts.clone()),
-            ));
-            match found {
-                Some(splits) => return Some((taken, tried + splits)),
-                None => tried += parts.len(),
-            }
-        }
-        None
-    }
-}
-
-#[inline(always)]
-fn splits_until<V: Value>(
-    values: &[V],
-    left: usize,
-    wanted: V,
-    parts: Range<usize>,
-) -> Option<usize> {
-    if parts.is_empty() {
-        return None;
-    }
-    let (smaller, last_smaller) = values[parts.clone()].as_chunks::<STRIDE>();
-    let (last_larger, larger) =
-        values[left + 1 - parts.end..left + 1 - parts.start].as_rchunks::<STRIDE>();
-    for (done, (smaller, larger)) in smaller.iter().zip(larger.iter().rev()).enumerate() {
-        if any_pair(smaller, larger, wanted) {
-            return Some((done + 1) * STRIDE);
-        }
-    }
-    any_pair(last_smaller, last_larger, wanted).then_some(parts.len())
-}
-
-/// No branch and no early exit, so that this becomes vector code.
-#[inline(always)]
-fn any_pair<V: Value>(smaller: &[V], larger: &[V], wanted: V) -> bool {
-    let mut found = false;
-    for (&a, &b) in smaller.iter().zip(larger.iter().rev()) {
-        found |= a ^ b == wanted;
-    }
-    found
 }

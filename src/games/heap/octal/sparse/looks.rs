@@ -46,7 +46,9 @@ impl Candidates {
         let (mut waiting, mut joined) = (self.sources.iter().peekable(), Vec::new());
         let (mut looks, mut round) = (Vec::new(), 0);
         while looks.len() < most {
-            while let Some(&(joins, source)) = waiting.next_if(|s| s.0 <= round || joined.is_empty()) {
+            while let Some(&(joins, source)) =
+                waiting.next_if(|s| s.0 <= round || joined.is_empty())
+            {
                 joined.push((source, self.distances[source ^ wanted].iter()));
                 round = round.max(joins);
             }
@@ -54,7 +56,8 @@ impl Candidates {
                 break;
             }
             joined.retain_mut(|(source, distances)| {
-                let look = distances.next().map(|&distance| slices.look(*source, distance as usize));
+                let look =
+                    distances.next().map(|&distance| slices.look(*source, distance as usize));
                 looks.extend(look);
                 look.is_some()
             });

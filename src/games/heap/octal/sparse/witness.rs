@@ -8,10 +8,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::{YOUNG, latest_codes};
 use super::looks::{self, Burst, Candidates, HEAD};
 use super::slices::{self, BLOCK, Heaps, Slices, WORDS};
+use super::{YOUNG, latest_codes};
 use crate::games::heap::bitset;
+use crate::games::heap::octal::hunt;
 use crate::games::heap::octal::space::Space;
 use crate::games::heap::octal::survey::Survey;
 use crate::games::heap::values::Values;
@@ -142,7 +143,9 @@ impl Witnesses {
                     spent.fetch_add(taken, Ordering::Relaxed);
                 }
                 for (word, &heaps) in open.iter().enumerate() {
-                    doubts.extend(bitset::ones(heaps).map(|at| ((64 * word + at) as u16, value as u16)));
+                    doubts.extend(
+                        bitset::ones(heaps).map(|at| ((64 * word + at) as u16, value as u16)),
+                    );
                 }
             },
         );
@@ -165,7 +168,8 @@ impl Witnesses {
             });
         }
         let due = self.bursts.iter_mut().zip(lessons).enumerate();
-        let due: Vec<_> = due.filter_map(|(code, (bursts, open))| Some((code, bursts, open?))).collect();
+        let due: Vec<_> =
+            due.filter_map(|(code, (bursts, open))| Some((code, bursts, open?))).collect();
         due.into_par_iter().for_each(|(code, bursts, open)| {
             let open = open.as_flattened().iter().flat_map(|word| word.to_le_bytes()).collect();
             let looks = self.candidates.looks(code, LOOKS, &self.slices);
@@ -186,6 +190,10 @@ fn words_in_use(heaps: &Heaps) -> usize {
 
 fn has_witness(values: &Values, survey: &Survey, doubt: (usize, usize), kernel: Kernel) -> bool {
     let ((heap, value), moves) = (doubt, &survey.moves);
+    let splits = |taken: &usize| {
+        let parts = 1..moves.half(heap - taken).min(survey.reach) + 1;
+        hunt::among_splits(values, (heap - taken, value), parts, kernel).is_some()
+    };
     moves.unsplit_options(values, heap).any(|option| option == value)
-        || moves.hunt(values, doubt, 1..survey.reach.saturating_add(1), kernel).is_some()
+        || moves.splitting.iter().any(splits)
 }
