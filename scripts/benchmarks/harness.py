@@ -71,6 +71,11 @@ class Bench:
         """Run gametab in the scratch folder. The line is split as a shell would."""
         return measure([str(self.binary), *shlex.split(line)], self.folder, codes)
 
+    def can_run(self, line: str) -> bool:
+        """Whether gametab accepts this line, here."""
+        command = [str(self.binary), *shlex.split(line)]
+        return subprocess.run(command, cwd=self.folder, capture_output=True).returncode == 0
+
     def peer(self, name: str, line: str) -> Measured:
         """Run a peer, built for this very processor."""
         peers = Path(os.environ.get("GAMETAB_PEERS", ROOT / "target/peers")).resolve()

@@ -1,0 +1,128 @@
+"""Heap games beside ogsolve's best method: whole processes, with the table stored."""
+
+import array
+import itertools
+import re
+import shutil
+import statistics
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from .harness import Bench, Measured, agree, answers
+
+METHODS = ("rcs", "rc2s")
+RUNS = 3
+
+
+def kernels(bench: Bench) -> list[str]:
+    """Those that run on this processor, fastest first."""
+    probe = "heap 0.7 --max 1 --no-save --kernel"
+    return [k for k in ("avx512", "avx2", "scalar") if bench.can_run(f"{probe} {k}")]
+
+
+def fresh(bench: Bench, line: str, runs: int = RUNS) -> Measured:
+    """The median of some runs, each in an empty folder."""
+    measured = []
+    for _ in range(runs):
+        shutil.rmtree(bench.folder / "tables", ignore_errors=True)
+        measured.append(bench.gametab(f"{line} --json --quiet"))
+    median = statistics.median_low(run.seconds for run in measured)
+    return next(run for run in measured if run.seconds == median)
+
+
+def best_method(bench: Bench, code: str, heaps: int) -> str:
+    """The faster on the first heaps. The other may be quadratic, so it is not run to the end."""
+    trial = min(heaps // 8, 60_000)
+    return min(METHODS, key=lambda m: bench.peer("ogsolve", f"-m {m} -n {trial} {code}").seconds)
+
+
+def stored_values(bench: Bench, table: str) -> Iterable[int]:
+    """The last column of a table, which is the end of its file."""
+    info = bench.gametab(f"info {table} --json").json()
+    values = array.array({1: "B", 2: "H"}[info["record_size"]])
+    values.frombytes((bench.folder / table).read_bytes()[-info["rows"] * values.itemsize :])
+    return values
+
+
+def checksum(values: Iterable[int]) -> int:
+    """Fletcher's 32-bit checksum, which is what ogsolve prints."""
+    total = weighted = 0
+    for total in itertools.accumulate(values):
+        weighted += total
+    return weighted % 65535 << 16 | total % 65535
+
+
+def compare(code: str, goal: int | None, ratio: int, bench: Bench) -> None:
+    """One game, to `goal` or else to its proof. The full `ratio` is for AVX-512."""
+    line = f"heap {code} " + ("--period-check" if goal is None else f"--max {goal}")
+    heaps = goal or fresh(bench, line, runs=1).json()["max_n"]
+    method = best_method(bench, code, heaps)
+    peer = bench.peer("ogsolve", f"-m {method} -n {heaps} {code}")
+    bench.figure(f"ogsolve -m {method} to {heaps}", f"{peer.seconds:.1f} s")
+    expected = int(re.findall(r"checksum: (\w+)", peer.stdout)[0], 16)
+    for kernel, (threads, full) in itertools.product(kernels(bench), TARGETS.get(code, [(2, ratio)])):
+        run = fresh(bench, f"{line} --threads {threads} --kernel {kernel}")
+        agree(code, checksum(stored_values(bench, run.json()["files"]["table"])), expected)
+        due = {"avx512": full, "avx2": full / 2, "scalar": 1}[kernel]
+        times, each = peer.seconds / run.seconds, run.seconds / heaps * 1e9
+        figure = f"{run.seconds:.2f} s, {each:.0f} ns a heap, {times:.1f}×"
+        bench.target(f"{kernel}, threads {threads}, {due:g}×", figure, times >= due)
+
+
+def grundys_game(bench: Bench) -> None:
+    officers, grundy = (fresh(bench, f"heap {game} --max 2^22") for game in ("0.6", "grundy"))
+    bench.gametab("verify tables/heap-grundy.gtab --deep")
+    share = officers.seconds / grundy.seconds
+    bench.target("half the speed of Officers", f"{grundy.seconds:.2f} s, {share:.2f}", share >= 0.5)
+
+
+def sweep(bench: Bench) -> None:
+    run = fresh(bench, "sweep '0.???' '4.???' --max 20000")
+    lines = (bench.folder / run.json()["files"]["csv"]).read_text().splitlines()[1:]
+    found = {code: (start, period) for code, _, start, period, _ in (s.split(",") for s in lines)}
+    for row in answers("octal_census.csv"):
+        agree(row["code"], found[row["code"]], (row["preperiod"], row["period"]))
+    loops = []
+    for method in METHODS:
+        loops.append(sum(bench.peer("ogsolve", f"-m {method} -n 20000 {c}").seconds for c in found))
+        bench.figure(f"a loop over ogsolve -m {method}", f"{loops[-1]:.1f} s")
+    times = min(loops) / run.seconds
+    bench.target(f"{len(found)} games, 10×", f"{run.seconds:.2f} s, {times:.1f}×", times >= 10)
+
+
+def window(bench: Bench) -> None:
+    runs = {}
+    for line in ("0.454 --period-check --max 2^29", "0.167 --histogram --max 2^28"):
+        table, slid = (fresh(bench, f"heap {line} {how}", runs=1) for how in ("", "--window"))
+        keys = ["period"] if "period" in line else ["rows", "last_value", "largest", "largest_at"]
+        agree(line, [slid.json()[key] for key in keys], [table.json()[key] for key in keys])
+        bench.figure(line, f"{table.seconds:.1f} s, {table.peak_mib:.0f} MiB")
+        runs[line] = slid
+    runs["0.167 --max 2^32"] = fresh(bench, "heap 0.167 --max 2^32 --window", runs=1)
+    for line, run in runs.items():
+        figure = f"{run.seconds:.1f} s, {run.peak_mib:.0f} MiB"
+        bench.target(f"{line} --window, under 256 MiB", figure, run.peak_mib < 256)
+
+
+# Threads and ratio, for the games that have more than the usual target on two threads.
+TARGETS = {"0.6": [(1, 15), (2, 20)]}
+
+GAMES: list[tuple[str, int | None, int]] = [
+    ("0.6", 2**22, 20),
+    ("0.161", 2**23, 20),
+    ("0.014", 2**21, 20),
+    ("0.167", 2**25, 10),
+    ("0.454", 2**25, 10),
+    ("0.104", 2**25, 10),
+    ("0.354", None, 10),
+    ("0.376", None, 10),
+    ("0.007", 200_000, 4),
+    ("0.06", 200_000, 4),
+]
+
+CASES: dict[str, Callable[[Bench], None]] = {
+    **{game[0]: partial(compare, *game) for game in GAMES},
+    "grundy": grundys_game,
+    "sweep": sweep,
+    "window": window,
+}

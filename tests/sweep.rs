@@ -1,0 +1,77 @@
+//! `gametab sweep` and `gametab merge`.
+
+mod common;
+
+use common::{Sandbox, answers, rows, text};
+
+#[test]
+fn a_sweep_matches_the_census() {
+    let swept =
+        rows(&Sandbox::new().ok("sweep '0.1?7' '4.?5' 0.356 0.644 --max 20000 --format csv"));
+    let census = answers("octal_census.csv");
+    let mut compared = 0;
+    for (row, known) in
+        swept.iter().filter_map(|r| Some((r, census.iter().find(|k| k["code"] == r["code"])?)))
+    {
+        assert!(
+            ["max_n", "preperiod", "period"].iter().all(|&key| row[key] == known[key]),
+            "{row:?}"
+        );
+        compared += 1;
+    }
+    assert_eq!((swept.len(), compared > 5), (18, true));
+}
+
+#[test]
+fn shards_merge_into_the_unsharded_table() {
+    let sandbox = Sandbox::new();
+    let sweep = "sweep '?.??' --max 600";
+    sandbox.ok(&format!("{sweep} --dir whole"));
+    let shard = |index| {
+        let report = sandbox.json(&format!("{sweep} --shard {index}/3"));
+        assert!((42..=43).contains(&report["rows"].as_u64().unwrap()));
+        report["files"]["table"].as_str().unwrap().to_owned()
+    };
+    let [a, b, c] = [1, 2, 3].map(shard);
+    sandbox.refuses(&format!("merge {a} {c} -o all.gtab"), "shard 2 of 3 is missing");
+    sandbox.ok(&format!("merge {c} {a} {b} {a} -o all.gtab"));
+    assert!(sandbox.read("all.gtab") == sandbox.read("whole/sweep-x.xx-600.gtab"));
+    sandbox.ok(&format!("merge {a} {b} {c} -o all.csv"));
+    assert!(sandbox.read("all.csv") == sandbox.read("whole/sweep-x.xx-600.csv"));
+    sandbox.ok("verify all.gtab --deep");
+    sandbox.refuses(&format!("merge {a} {b} {c} -o {a}"), "holds something else");
+    sandbox.ok("sweep '?.??' --max 500 --shard 2/3");
+    let other = b.replace("600", "500");
+    sandbox.refuses(&format!("merge {a} {other} {c} -o new.gtab"), "conflict");
+}
+
+#[test]
+fn finished_games_are_skipped_and_the_rows_stay_the_same() {
+    let (sandbox, fresh) = (Sandbox::new(), Sandbox::new());
+    sandbox.ok("sweep '0.??' --max 300");
+    for max in [40, 300, 900] {
+        let line = format!("sweep '0.??' 4.7 --max {max} --format csv");
+        let output = sandbox.run(&line);
+        assert!(text(&output.stderr).contains("Skipping"));
+        assert_eq!(text(&output.stdout), fresh.ok(&format!("{line} --no-save")));
+    }
+}
+
+#[test]
+fn a_list_is_read_whole_before_any_work() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "good.txt",
+        "\u{feff}code\r\n# mine\r\nkayles\r\n\r\n\"sub:1,3\"\r\n0.770 # again\r\n",
+    );
+    let csv = sandbox.ok("sweep @good.txt --max 200 --format csv --no-save");
+    assert_eq!(
+        csv,
+        "code,max_n,preperiod,period,largest\n0.77,200,71,12,8\n\"sub:1,3\",200,0,2,1\n"
+    );
+    sandbox.write("bad.txt", "0.6\n\n0.7x\n");
+    sandbox.refuses("sweep @bad.txt --max 1e9", "line 3");
+    sandbox.refuses("sweep '0.????????' --max 9", "up to 1,048,576 games");
+    sandbox.refuses("sweep 0.7 --max 9 --shard 0/2", "from 1 to K");
+    assert!(!sandbox.path("tables").exists());
+}
