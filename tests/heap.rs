@@ -90,7 +90,7 @@ fn a_saltus_is_proved_only_under_a_theorem() {
         assert_eq!(found["proved"], proved, "{rules}");
     }
     assert!(!sandbox.ok("heap 0.3F --period-check").to_lowercase().contains("proved"));
-    sandbox.exits(1, "get tables/heap-0.3F.gtab 1e9");
+    sandbox.refuses("get tables/heap-0.3F.gtab 1e9", "outside the table");
 }
 
 #[test]

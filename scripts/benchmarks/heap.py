@@ -45,11 +45,11 @@ def stored_values(bench: Bench, table: str) -> Iterable[int]:
 
 
 def checksum(values: Iterable[int]) -> int:
-    """Fletcher's 32-bit checksum, which is what ogsolve prints."""
+    """What ogsolve prints: the sum of the running sums, then the sum, in 16 bits each."""
     total = weighted = 0
     for total in itertools.accumulate(values):
         weighted += total
-    return weighted % 65535 << 16 | total % 65535
+    return weighted % 2**16 << 16 | total % 2**16
 
 
 def compare(code: str, goal: int | None, ratio: int, bench: Bench) -> None:

@@ -1,7 +1,8 @@
 //! Finding where a long run of values occurs again.
 //!
-//! A few probes rule out nearly every place, a vector of places at a time. A place that passes
-//! them but fails later gives a new probe, so that a nearly periodic table costs little more.
+//! A few probes rule out nearly every place, a vector of places at a time. In a nearly periodic
+//! table many places pass them, and fail at one flaw, which lies either in the run or in the table.
+//! So a place that fails late gives a probe of each kind, and a flaw costs one long comparison.
 
 use std::ops::Range;
 
@@ -9,6 +10,7 @@ use crate::games::heap::values::{Value, Values};
 
 const PLACES: usize = 64;
 const PROBES: usize = 4;
+const PIECE: usize = 512;
 
 /// The last of `starts` at which `values` has `run`, which is not empty.
 pub fn last<V: Value>(values: &[V], run: &[V], starts: Range<usize>) -> Option<usize> {
@@ -35,12 +37,14 @@ pub fn first(values: &Values, run: &mut Values, starts: Range<usize>) -> Option<
 
 struct Finder<'a, V> {
     run: &'a [V],
+    /// Places in the run, and one in the table.
     probes: [usize; PROBES],
+    flaw: usize,
 }
 
 impl<'a, V: Value> Finder<'a, V> {
     fn new(run: &'a [V]) -> Self {
-        Finder { run, probes: std::array::from_fn(|probe| run.len() * probe / PROBES) }
+        Finder { run, probes: std::array::from_fn(|probe| run.len() * probe / PROBES), flaw: 0 }
     }
 
     #[inline]
@@ -55,24 +59,26 @@ impl<'a, V: Value> Finder<'a, V> {
                 return None;
             }
         }
-        let is_at = |&start: &usize| self.is_at(&values[start..][..self.run.len()]);
+        let is_at = |&start: &usize| self.is_at(values, start);
         if backwards { starts.rev().find(is_at) } else { { starts }.find(is_at) }
     }
 
-    fn is_at(&mut self, here: &[V]) -> bool {
-        if self.probes.iter().any(|&probe| here[probe] != self.run[probe]) {
+    fn is_at(&mut self, values: &[V], start: usize) -> bool {
+        let here = &values[start..][..self.run.len()];
+        let differs = |&probe: &usize| here.get(probe) != self.run.get(probe);
+        if self.probes.iter().any(differs) || differs(&self.flaw.wrapping_sub(start)) {
             return false;
         }
         let Some(differs) = last_difference(here, self.run) else { return true };
         self.probes.rotate_right(1);
-        self.probes[0] = differs;
+        (self.probes[0], self.flaw) = (differs, start + differs);
         false
     }
 }
 
 /// The last place at which two slices of one length differ.
 pub fn last_difference<V: Value>(a: &[V], b: &[V]) -> Option<usize> {
-    let mut pieces = a.chunks(PLACES).zip(b.chunks(PLACES)).enumerate();
+    let mut pieces = a.chunks(PIECE).zip(b.chunks(PIECE)).enumerate();
     let (piece, (a, b)) = pieces.rfind(|(_, (a, b))| a != b)?;
-    a.iter().zip(b).rposition(|(a, b)| a != b).map(|place| PLACES * piece + place)
+    a.iter().zip(b).rposition(|(a, b)| a != b).map(|place| PIECE * piece + place)
 }
