@@ -1,0 +1,121 @@
+//! Arenas and their analyses, as text.
+
+use crate::games::boxing::{Analysis, Arena, Candidates, Square};
+use crate::nimber::Outcome;
+use crate::text::show::{aligned, counted, joined};
+
+/// Marks for regions. None of them is a way to write a blocked cell.
+const LABELS: &[u8] = b"ABCDEFGHIJKLMNPQRSTUVWXYZabcdefghijklmnpqrstuvwyz0123456789";
+
+pub fn label(region: usize) -> char {
+    LABELS[region % LABELS.len()].into()
+}
+
+/// The arena under its row and column numbers, with `mark` for each free cell.
+pub fn board(arena: &Arena, mark: impl Fn(usize, usize) -> char) -> String {
+    let line = |margin: String, cell: &dyn Fn(usize) -> char| {
+        format!("{margin:>4}  {}", joined((0..arena.cols).map(cell), " ")).trim_end().to_owned()
+            + "\n"
+    };
+    let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
+    let mut text = String::new();
+    if arena.cols >= 10 {
+        text += &line(String::new(), &|col| if col < 9 { ' ' } else { digit((col + 1) / 10) });
+    }
+    text += &line(String::new(), &|col| digit(col + 1));
+    for row in 0..arena.rows {
+        text += &line((row + 1).to_string(), &|col| {
+            if arena.is_free(row, col) { mark(row, col) } else { 'o' }
+        });
+    }
+    text
+}
+
+/// The arena with its regions marked, and the value of each.
+pub fn analysis(arena: &Arena, analysis: &Analysis) -> String {
+    let regions = &analysis.regions;
+    let picture = board(arena, |row, col| {
+        regions.iter().position(|region| region.cells.contains(&(row, col))).map_or('-', label)
+    });
+    let mut lines = vec![["region", "from", "cells", "blocks", "value"].map(String::from).to_vec()];
+    for (index, region) in regions.iter().enumerate() {
+        let (row, col) = region.cells[0];
+        let value = match region.candidates.value() {
+            Some(value) => value.to_string(),
+            None => exclusions(region.candidates)
+                .map_or("unknown".into(), |values| format!("not {values}")),
+        };
+        let from = format!("{},{}", row + 1, col + 1);
+        lines.push(vec![
+            label(index).into(),
+            from,
+            region.cells.len().to_string(),
+            region.blocks.to_string(),
+            value,
+        ]);
+    }
+    let loose = arena.loose_cells();
+    if loose > 0 {
+        lines.push(vec![
+            "loose".into(),
+            String::new(),
+            loose.to_string(),
+            "0".into(),
+            (loose % 2).to_string(),
+        ]);
+    }
+    let size = format!(
+        "{}×{}, {}",
+        arena.rows,
+        arena.cols,
+        counted(arena.free().count().into(), "free cell")
+    );
+    let values = if arena.is_over() { String::new() } else { format!("\n{}", aligned(&lines)) };
+    format!("The Boxing Match: {size}\n\n{picture}{values}")
+}
+
+/// The values ruled out, with runs such as `0..4`; or `None` if none is.
+fn exclusions(candidates: Candidates) -> Option<String> {
+    let values: Vec<u8> = candidates.ruled_out().collect();
+    let runs = values.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+        [first, _, .., last] => format!("{first}..{last}"),
+        _ => joined(run, ", "),
+    });
+    (!values.is_empty()).then(|| joined(runs, ", "))
+}
+
+/// Lines on mirroring, and on whatever is not settled.
+pub fn remarks(arena: &Arena, analysis: &Analysis, with_moves: bool) -> String {
+    let mut text = String::new();
+    if analysis.outcome().is_none() {
+        text += "Outcome: not settled\n";
+    }
+    if analysis.total.value().is_none() {
+        let known = exclusions(analysis.total).map(|values| format!("; it is not {values}"));
+        text += &format!("Grundy value: not settled{}\n", known.unwrap_or_default());
+    }
+    if arena.is_lost_to_mirroring() {
+        text += "The other player wins by mirroring every move through the centre.\n";
+    }
+    if with_moves && !analysis.all_winning && analysis.outcome() == Some(Outcome::N) {
+        text += match analysis.winning.is_empty() {
+            true => "No winning move was found in time.\n",
+            false => "Not every move is settled, so others may win too.\n",
+        };
+    }
+    text
+}
+
+pub fn words(arena: &Arena, square: Square) -> String {
+    let mirror = if arena.after(square).is_lost_to_mirroring() { ", then mirror" } else { "" };
+    format!("{square}{mirror}")
+}
+
+pub fn best_move(words: &str, outcome: Option<Outcome>) -> String {
+    let standing = match outcome {
+        Some(Outcome::N) => "proved to win",
+        Some(_) => "every move loses to best play",
+        None => "not proved",
+    };
+    format!("Best move: {words} ({standing})\n")
+}

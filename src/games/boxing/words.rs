@@ -1,0 +1,49 @@
+//! The memory of the hash tables. Look-ups land all over it, so huge pages spare most of them a
+//! walk through the page table.
+
+use std::sync::atomic::AtomicU64;
+
+use memmap2::{MmapMut, MmapRaw};
+
+use crate::error::{Error, Result};
+use crate::text::show::size;
+
+/// Words that start as zeros.
+pub struct Words(MmapRaw);
+
+impl Words {
+    pub fn new(count: usize) -> Result<Self> {
+        let map = MmapMut::map_anon(8 * count).map_err(|cause| {
+            Error::Refused(format!("cannot get {} of memory: {cause}", size(8.0 * count as f64)))
+        })?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Words(map.into()))
+    }
+}
+
+impl std::ops::Deref for Words {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    #[expect(unsafe_code)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: the map is aligned to a page, private to this value, and only ever reached
+        // through these atomics.
+        unsafe { std::slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len() / 8) }
+    }
+}
+
+/// Starts fetching `word` into the cache.
+#[inline(always)]
+#[cfg_attr(x86_kernels, expect(unsafe_code))]
+pub fn prefetch(word: &AtomicU64) {
+    #[cfg(x86_kernels)]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch changes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(word.as_ptr().cast());
+    }
+    #[cfg(not(x86_kernels))]
+    std::hint::black_box(word.load(std::sync::atomic::Ordering::Relaxed));
+}
