@@ -28,7 +28,7 @@ pub fn check(
         let failed = checked - count(&holds);
         found.checked += checked;
         found.failed += failed;
-        if failed > 0 {
+        if failed > 0 && found.counterexamples.len() < most {
             let fails = rows.zip(selected.iter().zip(&holds)).filter(|(_, (a, b))| a != b);
             let room = most - found.counterexamples.len();
             found.counterexamples.extend(fails.map(|(row, _)| row).take(room));

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use crate::error::Result;
 use crate::run::Run;
 
-/// The rows that a formula takes at once. A few vectors of them fit in the first-level cache.
-pub const BATCH: u64 = 1 << 12;
+/// The rows that a formula takes at once. A few vectors of them stay in the cache.
+pub const BATCH: u64 = 1 << 13;
 /// The rows that a thread takes at once: a whole number of checksum blocks.
 const SHARE: u64 = 1 << 16;
 
@@ -18,9 +18,12 @@ pub fn pieces(rows: Range<u64>, size: u64) -> impl Iterator<Item = Range<u64>> {
 
 /// The number of marks that are set.
 pub fn count(marks: &[bool]) -> u64 {
-    // Sums of bytes vectorise far better than sums of words.
-    let sum = |marks: &[bool]| marks.iter().fold(0_u8, |sum, &mark| sum.wrapping_add(mark.into()));
-    marks.chunks(128).map(|marks| u64::from(sum(marks))).sum()
+    // Eight at a time, as the bytes of a word. No byte of a sum of 128 words overflows.
+    let (words, rest) = bytemuck::cast_slice::<bool, u8>(marks).as_chunks();
+    let sum = |words: &[[u8; 8]]| words.iter().map(|&word| u64::from_ne_bytes(word)).sum::<u64>();
+    let bytes = words.chunks(128).map(|words| sum(words).to_ne_bytes());
+    let total = |bytes: &[u8]| bytes.iter().map(|&byte| u64::from(byte)).sum::<u64>();
+    bytes.map(|bytes| total(&bytes)).sum::<u64>() + total(rest)
 }
 
 /// Has `work` add each batch of `rows` to a tally, and hands the tallies to `merge` in order.

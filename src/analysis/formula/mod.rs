@@ -70,15 +70,14 @@ impl<'a> Formula<'a> {
 
     /// Clears the mark of each of `rows` where the formula is false. Unmarked rows cannot fail.
     pub fn retain(&self, rows: Range<u64>, marks: &mut [bool]) -> Result<()> {
-        let doubts = if !marks.contains(&true) {
-            Vec::new()
-        } else if let Some(batch) = self.in_lanes::<i32>(&rows, marks) {
-            batch.retain(marks)
-        } else if let Some(batch) = self.in_lanes::<i64>(&rows, marks) {
-            batch.retain(marks)
-        } else {
-            marked(marks)
-        };
+        if !marks.contains(&true) {
+            return Ok(());
+        }
+        let doubts = (self.in_lanes::<u8>(&rows, marks).map(|batch| batch.retain(marks)))
+            .or_else(|| Some(self.in_lanes::<u16>(&rows, marks)?.retain(marks)))
+            .or_else(|| Some(self.in_lanes::<i32>(&rows, marks)?.retain(marks)))
+            .or_else(|| Some(self.in_lanes::<i64>(&rows, marks)?.retain(marks)))
+            .unwrap_or_else(|| marked(marks));
         for lane in doubts {
             marks[lane] = plain::truth(self, rows.start + lane as u64)?;
         }

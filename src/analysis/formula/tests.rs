@@ -122,10 +122,22 @@ fn stored(key: Key, scale: u64, nullable: bool) -> Data {
 }
 
 fn tables() -> impl Strategy<Value = (Key, u64, bool)> {
-    let starts = prop::sample::select(vec![0, 1, (1 << 31) - 20, (1 << 32) - 20, (1 << 63) - 20]);
+    let starts = prop::sample::select(vec![
+        0,
+        1,
+        230,
+        65_520,
+        (1 << 31) - 20,
+        (1 << 32) - 20,
+        (1 << 63) - 20,
+    ]);
     let key =
         prop_oneof![3 => starts.prop_map(|start| Key::Counter { start }), 1 => Just(Key::Triangle)];
-    (key, prop::sample::select(vec![1, 1, 9000, 1 << 29, u64::MAX / 4]), prop::bool::weighted(0.3))
+    (
+        key,
+        prop::sample::select(vec![1, 1, 63, 16_383, 1 << 29, u64::MAX / 4]),
+        prop::bool::weighted(0.3),
+    )
 }
 
 /// `period` and the second argument of `g` are dropped where the table lacks them.
@@ -170,6 +182,7 @@ proptest! {
         let typed = if key.arity() == 2 { typed } else { typed.replace(" ,1", "") };
         let (data, rows) = (stored(key, scale, nullable), rows.0..rows.1);
         let formula = Formula::new(&typed, &data).unwrap();
+        prop_assert!(agrees::<u8>(&formula, rows.clone()) && agrees::<u16>(&formula, rows.clone()));
         prop_assert!(agrees::<i32>(&formula, rows.clone()) && agrees::<i64>(&formula, rows.clone()));
 
         let mut marks: Vec<bool> = rows.clone().map(|row| row % 5 > 0).collect();

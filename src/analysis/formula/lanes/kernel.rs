@@ -3,32 +3,29 @@
 use crate::analysis::formula::operator::{Binary, Unary};
 
 pub trait Lane: Copy + Ord + Into<i64> + TryFrom<i128> {
-    const IS_WIDEST: bool;
+    const IS_WIDEST: bool = size_of::<Self>() == 8;
 
     /// A value that is known to fit.
     fn cut(value: i64) -> Self;
 }
 
-impl Lane for i32 {
-    const IS_WIDEST: bool = false;
-
-    fn cut(value: i64) -> Self {
-        value as i32
-    }
+macro_rules! lanes {
+    ($($type:ty),*) => {$(
+        impl Lane for $type {
+            fn cut(value: i64) -> Self {
+                value as $type
+            }
+        }
+    )*};
 }
 
-impl Lane for i64 {
-    const IS_WIDEST: bool = true;
-
-    fn cut(value: i64) -> Self {
-        value
-    }
-}
+lanes!(u8, u16, i32, i64);
 
 /// No lane is below the first or above the second.
 type Bounds = [i128; 2];
 
-/// A vector whose bounds meet is a constant, and need have no lanes.
+/// A vector whose bounds meet is a constant. One with no lanes and bounds apart counts from the
+/// one to the other: it is only written out if the bounds do not settle what is asked of it.
 pub struct Vector<T> {
     lanes: Vec<T>,
     bounds: Bounds,
@@ -41,18 +38,18 @@ impl<T: Lane> Vector<T> {
 
     pub fn counting(first: u64, size: usize) -> Option<Self> {
         let bounds = [first.into(), i128::from(first) + size as i128 - 1];
-        let lanes = (0..size as u32).map(|k| T::cut(first.wrapping_add(k.into()) as i64));
-        fits::<T>(bounds).then(|| Vector { lanes: lanes.collect(), bounds })
+        fits::<T>(bounds).then(|| Vector { lanes: Vec::new(), bounds })
     }
 
     /// From little-endian numbers of one or two bytes.
-    pub fn widened<const WIDTH: usize>(bytes: &[u8]) -> Self {
+    pub fn widened<const WIDTH: usize>(bytes: &[u8]) -> Option<Self> {
         let read = |bytes: &[u8; WIDTH]| match bytes[..] {
             [low, high] => u16::from_le_bytes([low, high]),
             _ => bytes[0].into(),
         };
-        let lanes = bytes.as_chunks().0.iter().map(|bytes| T::cut(read(bytes).into())).collect();
-        Vector { lanes, bounds: [0, (1 << (8 * WIDTH)) - 1] }
+        let lanes = bytes.as_chunks().0.iter().map(|bytes| T::cut(read(bytes).into()));
+        let bounds = [0, (1 << (8 * WIDTH)) - 1];
+        fits::<T>(bounds).then(|| Vector { lanes: lanes.collect(), bounds })
     }
 
     pub fn measured(lanes: Vec<T>) -> Self {
@@ -64,28 +61,28 @@ impl<T: Lane> Vector<T> {
         (self.bounds[0] == self.bounds[1]).then_some(self.bounds[0] as i64)
     }
 
-    pub fn lanes(&self) -> &[T] {
-        &self.lanes
-    }
-
     pub fn at(&self, lane: usize) -> i64 {
-        self.lanes.get(lane).map_or(self.bounds[0] as i64, |&value| value.into())
+        let unwritten = || (self.bounds[0] + lane as i128).min(self.bounds[1]) as i64;
+        self.lanes.get(lane).map_or_else(unwritten, |&value| value.into())
     }
 
-    /// The lanes, with a constant's written out.
+    /// The lanes, written out.
     pub fn spread(self, size: usize) -> Vec<T> {
-        self.constant().map_or(self.lanes, |constant| vec![T::cut(constant); size])
+        match self.constant() {
+            Some(constant) => vec![T::cut(constant); size],
+            None => self.varying(),
+        }
     }
 
     /// `yes` where this vector, which is no constant, is not 0, and `no` elsewhere.
-    pub fn select(mut self, yes: Self, no: Self) -> Self {
-        self.bounds = [yes.bounds[0].min(no.bounds[0]), yes.bounds[1].max(no.bounds[1])];
-        let size = self.lanes.len();
-        let branches = yes.spread(size).into_iter().zip(no.spread(size));
-        for (lane, (yes, no)) in self.lanes.iter_mut().zip(branches) {
+    pub fn select(self, yes: Self, no: Self) -> Self {
+        let bounds = [yes.bounds[0].min(no.bounds[0]), yes.bounds[1].max(no.bounds[1])];
+        let mut lanes = self.varying();
+        let (yes, no) = (yes.spread(lanes.len()), no.spread(lanes.len()));
+        for (lane, (&yes, &no)) in lanes.iter_mut().zip(yes.iter().zip(&no)) {
             *lane = if *lane != T::cut(0) { yes } else { no };
         }
-        self
+        Vector { lanes, bounds }
     }
 
     /// The result, or this vector again if a bare loop might go wrong.
@@ -155,21 +152,32 @@ impl<T: Lane> Vector<T> {
         })
     }
 
-    fn map(mut self, bounds: Bounds, f: impl Fn(i64) -> i64) -> Self {
-        self.lanes.iter_mut().for_each(|a| *a = T::cut(f((*a).into())));
-        Vector { bounds, ..self }
+    /// The lanes of a vector that is no constant.
+    fn varying(self) -> Vec<T> {
+        if !self.lanes.is_empty() {
+            return self.lanes;
+        }
+        let (first, size) = (T::cut(self.bounds[0] as i64), self.bounds[1] - self.bounds[0] + 1);
+        (0..size as u32).map(|k| T::cut(first.into() + i64::from(k))).collect()
+    }
+
+    fn map(self, bounds: Bounds, f: impl Fn(i64) -> i64) -> Self {
+        let mut lanes = self.varying();
+        lanes.iter_mut().for_each(|a| *a = T::cut(f((*a).into())));
+        Vector { lanes, bounds }
     }
 
     /// At most one of the two is a constant.
-    fn zip(mut self, other: Self, bounds: Bounds, f: impl Fn(i64, i64) -> i64) -> Self {
+    fn zip(self, other: Self, bounds: Bounds, f: impl Fn(i64, i64) -> i64) -> Self {
         // Passing through `T` tells the compiler that narrow instructions will do.
         match (self.constant().map(T::cut), other.constant().map(T::cut)) {
             (_, Some(b)) => self.map(bounds, |a| f(a, b.into())),
             (Some(a), _) => other.map(bounds, |b| f(a.into(), b)),
             _ => {
-                let pairs = self.lanes.iter_mut().zip(&other.lanes);
+                let (mut lanes, others) = (self.varying(), other.varying());
+                let pairs = lanes.iter_mut().zip(&others);
                 pairs.for_each(|(a, &b)| *a = T::cut(f((*a).into(), b.into())));
-                Vector { bounds, ..self }
+                Vector { lanes, bounds }
             }
         }
     }

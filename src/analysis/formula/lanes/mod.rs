@@ -3,8 +3,8 @@
 //! Every vector carries bounds on its lanes. Where the bounds show that an operation can neither
 //! fail nor overflow, it runs as a bare loop, which the compiler vectorises; where they settle a
 //! comparison, it does not run at all. Otherwise each lane is worked out exactly, and one that
-//! fails is put in doubt. `None` gives up the whole batch: 32-bit lanes to 64-bit ones, and those
-//! to the plain evaluator.
+//! fails is put in doubt. `None` gives up the whole batch: narrow lanes to wider ones, and the
+//! widest to the plain evaluator.
 
 mod kernel;
 
@@ -30,8 +30,8 @@ impl<T: Lane> Batch<T> {
             Some(0) => marks.fill(false),
             Some(_) => {}
             None => {
-                let lanes = marks.iter_mut().zip(self.vector.lanes());
-                lanes.for_each(|(mark, &lane)| *mark &= lane != T::cut(0));
+                let lanes = self.vector.spread(marks.len());
+                marks.iter_mut().zip(&lanes).for_each(|(mark, &lane)| *mark &= lane != T::cut(0));
             }
         }
         self.doubts
@@ -81,6 +81,7 @@ impl Lanes<'_> {
             Node::Binary(operator, pair) => {
                 match self.vector(&pair[0])?.binary(*operator, self.vector(&pair[1])?) {
                     Ok(result) => Some(result),
+                    Err(_) if !T::IS_WIDEST => None,
                     Err(pair) => self.exactly(|lane| {
                         operator.apply(pair[0].at(lane).into(), pair[1].at(lane).into())
                     }),
@@ -134,11 +135,13 @@ impl Lanes<'_> {
                 Vector::counting(start + rows.start, self.size)
             }
             (Kind::Integer, Source::Stored { nullable: false, .. }, _, 1) => {
-                Some(Vector::widened::<1>(self.table.records(rows).ok()?))
+                Vector::widened::<1>(self.table.records(rows).ok()?)
             }
             (Kind::Integer, Source::Stored { nullable: false, width: 2, .. }, _, 2) => {
-                Some(Vector::widened::<2>(self.table.records(rows).ok()?))
+                Vector::widened::<2>(self.table.records(rows).ok()?)
             }
+            // Decoding is too slow to be tried at every width.
+            _ if size_of::<T>() < 4 => None,
             _ => {
                 let mut codes = Vec::new();
                 self.table.codes(column, rows, &mut codes).ok()?;
@@ -180,7 +183,7 @@ impl Lanes<'_> {
     fn gather<T: Lane>(&mut self, column: usize, key: &[Node]) -> Option<Vector<T>> {
         let table = self.table;
         let encoding = &table.header().key;
-        if encoding.is_stored() || *encoding == Key::Word {
+        if encoding.is_stored() || *encoding == Key::Word || size_of::<T>() < 4 {
             return None;
         }
         let parts: Vec<Vector<T>> = key.iter().map(|k| self.vector(k)).collect::<Option<_>>()?;
