@@ -119,6 +119,58 @@ fn diff_compares_the_keys_that_both_have() {
 }
 
 #[test]
+fn heap_games_keep_their_known_laws_and_differences() {
+    let sandbox = Sandbox::new();
+    for rules in ["0.77", "0.161", "0.36", "0.07", "0.137"] {
+        sandbox.ok(&format!("heap {rules} --max 600"));
+    }
+    let kayles = "check tables/heap-0.77.gtab 'grundy == g(n - 12)'";
+    assert_eq!(sandbox.json(&format!("{kayles} --where 'n >= 83'"))["checked"], 518);
+    let report = negative(&sandbox, &format!("{kayles} --where 'n >= 82'"));
+    assert_eq!(report["counterexamples"], json!([{"n": 82, "grundy": 2, "outcome": "N"}]));
+    let report = negative(&sandbox, "diff tables/heap-0.161.gtab tables/heap-0.36.gtab");
+    assert_eq!(report["first_difference"]["key"], json!({"n": 519}));
+    sandbox.ok("diff tables/heap-0.07.gtab tables/heap-0.137.gtab --shift 1");
+}
+
+#[test]
+fn every_kind_of_table_is_read_as_its_csv_is() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moves.csv", "from,to\n=1+1,\"#x\"\n\"#x\",007\n007,\" a, b\"\n");
+    for (game, law) in [
+        ("chomp --rows 3 --cols 9", "!has(row1 + 1, row2, row3)"),
+        ("chomp --rows 3 --cols 4 --grundy", "row3 == 0 || grundy != g(row1, row2, row3 - 1)"),
+        ("chomp --rows 3 --cols 4 --openings", "is_null(winning_bites) == (rows * cols == 1)"),
+        ("sos --max 30", "n < 17 || outcome == g(n - 2)"),
+        ("sos --exhaustive 5", "outcome == \"N\" || count(position, \"S.S\") == 0"),
+        ("boxing --rows 4 --cols 4", "grundy == g(cols, rows)"),
+        ("boxing --regions 4", "cells == count(region, \"-\") && grundy == g(region)"),
+        ("token --rows 5 --cols 7", "(outcome == \"P\") == (up % 2 + right % 2 == 0)"),
+        ("heap 0.6 --max 500 --window", "count > 0"),
+        ("sweep 0.0? --max 100", "is_null(period) == is_null(preperiod) && len(code) > 2"),
+        (
+            "graph moves.csv",
+            "(grundy == 0) == (position == \"#x\" || len(position) == 4 && count(position, \",\"))",
+        ),
+    ] {
+        let made = sandbox.json(game);
+        let [table, csv] = ["table", "csv"].map(|file| made["files"][file].as_str().unwrap());
+        for (file, other) in [(table, csv), (csv, table), (table, table)] {
+            let checked = &sandbox.json(&format!("check {file} '{law}'"))["checked"];
+            let compared = &sandbox.json(&format!("diff {file} {other}"))["compared"];
+            assert_eq!([checked, compared], [&made["rows"]; 2], "{game}");
+        }
+        let pictures = [table, csv].map(|file| {
+            // Only a table has a certificate, so only there is the period a proved one.
+            let across = if game.starts_with("sos --max") { "--x n+0" } else { "" };
+            sandbox.ok(&format!("plot {file} --title T {across} -o t.svg"));
+            text(&sandbox.read("t.svg"))
+        });
+        assert_eq!(pictures[0], pictures[1], "{game}");
+    }
+}
+
+#[test]
 fn diff_finds_in_two_tables_what_it_finds_in_their_csvs() {
     let sandbox = Sandbox::new();
     for (name, options, max) in [("", "", 9000), ("-grid", "--grid", 130)] {

@@ -50,6 +50,9 @@ impl<'a> Pair<'a> {
     pub fn new(a: &'a Data, b: &'a Data, shift: i128) -> Result<Self> {
         let (path_a, path_b) = (a.path().display(), b.path().display());
         let arity = a.key().len();
+        if let Some(empty) = [a, b].into_iter().find(|data| data.all().is_empty()) {
+            bad_input!("no key is in common: {} has no rows", empty.path().display());
+        }
         if !a.key().iter().map(|f| &f.name).eq(b.key().iter().map(|f| &f.name)) {
             let (key_a, key_b) = (names(a.key()), names(b.key()));
             bad_input!(
@@ -63,7 +66,8 @@ impl<'a> Pair<'a> {
             if a.fields()[in_a].is_text != b.fields()[in_b].is_text {
                 a.require_sound(in_a).and(b.require_sound(in_b))?;
                 let name = printable(&a.fields()[in_a].name);
-                bad_input!("{name} holds numbers in one of {path_a} and {path_b}, and text in one");
+                let [numbers, text] = ordered(a.fields()[in_a].is_text.into(), &path_a, &path_b);
+                bad_input!("{name} holds numbers in {numbers}, but text in {text}");
             }
         }
         columns.drain(..arity);

@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let (keys, paths) = (counted(compared, "key"), [args.a.display(), args.b.display()]);
     let mut text = match first {
-        None if columns.is_empty() => format!("Both list the same {keys}, and have no values.\n"),
+        None if columns.is_empty() => format!("Both list {keys}, with no values to compare.\n"),
         None => {
             let columns = printable(&joined(columns, ", "));
             format!("The same on the {keys} that both have, in {columns}.\n")

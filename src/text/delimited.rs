@@ -11,6 +11,8 @@ use crate::error::{Result, bad_input};
 const SAMPLE: usize = 200;
 /// Stands for any run of white space.
 const SPACES: char = ' ';
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 /// One row, without the quotes and the spaces around its fields. It has at least one field.
 #[derive(Debug, PartialEq)]
@@ -135,8 +137,11 @@ fn is_blank(c: char) -> bool {
     c != '\n' && c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
 }
 
+/// A Markdown fence counts as one. A spreadsheet's error does not, for its row must not vanish.
 fn is_comment(line: &str) -> bool {
-    line.trim_start_matches(is_blank).starts_with('#')
+    let line = line.trim_start_matches(is_blank);
+    let is_error = || SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error));
+    line.starts_with('#') && !is_error() || line.starts_with("```")
 }
 
 /// The place of the first quote that is not doubled.

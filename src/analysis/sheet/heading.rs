@@ -43,7 +43,11 @@ impl Heading {
             (is_alone || (width.min(2)..=width + 1).contains(&names) || knows_all(record))
                 && !filled(record).any(is_numeric)
         };
-        let known = above.iter().position(|record| fits(record) && has_key(record));
+        // A row of text with the outcome N has a key's name too, but no numbers come under it.
+        let tops_numbers = |k: usize| sample.get(k + 1).is_some_and(|r| filled(r).any(is_numeric));
+        let known = above.iter().enumerate().position(|(place, record)| {
+            fits(record) && has_key(record) && (knows_all(record) || tops_numbers(place))
+        });
         let unknown = || above.iter().position(|r| fits(r) && filled(r).count() + 1 >= width);
         match known.or_else(unknown) {
             Some(place) => Heading::named(&sample[place], place + 1),

@@ -231,7 +231,7 @@ impl Column {
             bad_input!("{fault}");
         }
         match (0..lines.len()).find(|&place| self.value(place).is_empty()) {
-            Some(place) => bad_input!("line {}: {} is empty", lines[place], self.field.name),
+            Some(place) => bad_input!("line {}: {} has no value", lines[place], self.field.name),
             None => Ok(()),
         }
     }

@@ -45,6 +45,7 @@ fn files_as_people_save_them_read_like_a_clean_one() {
         "# grundy,n\n0.000e+00,0.000e+00\n1.000e+00,1.000e+00\n3.000e+00,2.000e+00",
         "n,grundy\n0.000,0.000\n1.000,1.000\n2.000,3.000",
         "0,0\n1,1\n2,3",
+        "```csv\nn,grundy\n0,0\n1,1\n2,3\n```",
     ] {
         assert_eq!(read(text), CLEAN, "{text}");
     }
@@ -61,6 +62,7 @@ fn keys_are_known_by_name_or_else_by_being_unique() {
         ("position,grundy\n7,0\n10,1", "position | grundy: 7 0; 10 1"),
         ("position,grundy\n7,0\n007,1", "position | grundy: '7' 0; '007' 1"),
         ("x,y,My Value\n1,1,5\n1,2,-5", "x, y | my_value: 1 1 5; 1 2 -5"),
+        ("board,result\nS.S,N\n...,D", "board | result: 'S.S' 'N'; '...' 'D'"),
         ("k,who\n1,me\n2,you", "k | who: 1 'me'; 2 'you'"),
         ("-1 5\n0 NA", "n | grundy: -1 5; 0 empty"),
     ] {
@@ -78,7 +80,8 @@ fn an_ambiguous_file_is_told_its_line_and_its_fault() {
         ("n,grundy\n1,2\n1,000,2", "line 3 has 3 fields, where 2 are expected"),
         ("1 2\n2 3\n3", "line 3 has 1 field,"),
         ("O 2\n1 3\n2 3", "line 1, column n: 'O'"),
-        ("n,grundy\n,2", "line 2: n is empty"),
+        ("n,grundy\n,2", "line 2: n has no value"),
+        ("n,grundy\n1,2\n#DIV/0!,2", "line 3, column n: '#DIV/0!' is not"),
         ("n,N\n1,2", "line 1: two columns are named 'n'"),
         ("\n1,2,3\n2,3,4", "line 2: expected a header"),
         ("# nothing", "no rows"),
