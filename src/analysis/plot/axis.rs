@@ -40,12 +40,17 @@ impl Axis {
             return (0..).map(f64::from).zip(labels.iter().cloned()).filter(on_axis).collect();
         }
         let powers = (0..39).map(|exponent| 10_f64.powi(exponent));
-        let decades: Vec<f64> = powers.clone().filter(|p| (low..=high).contains(p)).collect();
-        let values: Vec<f64> = if self.is_log && decades.len() > 1 {
+        let marks = |factors: &[f64]| -> Vec<f64> {
+            let all = powers.clone().flat_map(|power| factors.iter().map(move |f| f * power));
+            all.filter(|mark| (low..=high).contains(mark)).collect()
+        };
+        let (fine, decades) = (marks(&[1.0, 2.0, 5.0]), marks(&[1.0]));
+        let values: Vec<f64> = if self.is_log && fine.len() > 2 {
             // On a long axis, 1 is too near to 0 for both to be labelled.
             let zero = (low <= 0.0 && decades.len() < 6).then_some(0.0);
-            let stride = decades.len().div_ceil(most.max(1));
-            zero.into_iter().chain(decades.into_iter().step_by(stride)).collect()
+            let marks = if fine.len() <= most { fine } else { decades };
+            let stride = marks.len().div_ceil(most).max(1);
+            zero.into_iter().chain(marks.into_iter().step_by(stride)).collect()
         } else {
             let mut steps = powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]);
             let step = steps.find(|step| (high - low) / step <= most as f64).unwrap_or(high - low);
@@ -136,6 +141,7 @@ mod tests {
         assert_eq!(labels([-20e3, 20e3], false), "−20,000 −10,000 0 10,000 20,000");
         assert_eq!(labels([0.0, 1.5e7], false), "0 5×10⁶ 10⁷ 1.5×10⁷");
         assert_eq!(labels([0.0, 2000.0], true), "0 1 10 100 1000");
+        assert_eq!(labels([1.0, 20.0], true), "1 2 5 10 20");
     }
 
     #[test]

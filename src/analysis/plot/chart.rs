@@ -85,7 +85,7 @@ impl Chart<'_> {
             }
             Some(axis) => Shading::of(axis, fullest == 1),
             None => {
-                let (name, ends) = ("rows in a cell".to_owned(), [1.0, fullest.max(2) as f64]);
+                let (name, ends) = ("points in a cell".to_owned(), [1.0, fullest.max(2) as f64]);
                 Shading::Ramp(Axis { name, ends, is_log: true, ..Axis::default() })
             }
         };
@@ -109,10 +109,10 @@ impl Chart<'_> {
         let remark = is_binned.then(|| format!("cells of {width} × {height}"));
         let frame = self.frame(shown, &shading, period.as_ref(), remark);
         let area = frame.between(bins[0].ends(), bins[1].ends());
-        self.scene.shapes.push(Shape::Raster(area, Raster { columns: bins[0].count, cells }));
         if let Some(period) = &period {
             self.mark(&frame, period);
         }
+        self.scene.shapes.push(Shape::Raster(area, Raster { columns: bins[0].count, cells }));
         if is_map && fullest == 1 && self.cloud.count <= MOST_DOTS {
             let room = [area.width() / bins[0].count as f64, area.height() / bins[1].count as f64];
             self.caption(&frame, room, &shading)?;
@@ -212,8 +212,8 @@ impl Chart<'_> {
         if let Some(period) = period {
             legend.add(PERIOD_BAND, &period.words);
         }
-        if legend.entries.is_empty() {
-            legend.remark(counted(self.cloud.count, "row"));
+        if legend.entries.is_empty() && self.plan.kind != Kind::Histogram {
+            legend.remark(counted(self.cloud.count, "point"));
         }
         if let Some(remark) = remark {
             legend.remark(remark);

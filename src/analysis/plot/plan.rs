@@ -122,9 +122,10 @@ impl Plan {
             }
             (["rows", "cols"], _) if has("winning_bites") => Plan::openings(data),
             (&[x, y], None) => Plan::of(Kind::Points, Series::of(x), Series::of(y)),
-            (&[x, y, z], None) => {
+            // No two P-positions differ in their top row alone, so no dot hides another.
+            (&[top, x, y], None) => {
                 let plan = Plan::of(Kind::Points, Series::of(x), Series::of(y));
-                Plan { colour: Some(Series::of(z)), ..plan }
+                Plan { colour: Some(Series::of(top)), ..plan }
             }
             (&[x, y, ..], None) => Plan::of(Kind::Density, Series::of(x), Series::of(y)),
             (&[first, second], colour @ Some(_)) if is_numbered => {
@@ -156,7 +157,7 @@ impl Plan {
         let cols = last.and_then(|values| values[1].json().as_u64());
         if cols > Some(WIDEST_MAP) {
             let y = Series::named("part(winning_bites, 2)", "column of the first winning bite");
-            let colour = Series::named("part(winning_bites, 1)", "its row");
+            let colour = Series::of("rows");
             return Plan { colour: Some(colour), ..Plan::of(Kind::Points, Series::of("cols"), y) };
         }
         let colour = Series::named("count(winning_bites, ':')", "winning bites");

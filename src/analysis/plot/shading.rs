@@ -31,8 +31,8 @@ impl Shading {
         let name = if exact { axis.name.clone() } else { format!("mean {}", axis.name) };
         match &axis.labels {
             Some(labels) => Shading::Labels(labels.clone()),
-            None if axis.name == "grundy" && first == 0.0 => {
-                Shading::Grundy(Axis { name, ..axis.clone() })
+            None if exact && axis.name == "grundy" && first == 0.0 && last > 0.0 => {
+                Shading::Grundy(Axis { ends: [1.0, last], ..axis.clone() })
             }
             None if exact && last - first < MOST_LISTED => {
                 let labels = (0..=(last - first) as u8).map(|k| (first + f64::from(k)).to_string());

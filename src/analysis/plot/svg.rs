@@ -1,6 +1,7 @@
 //! Writing a scene as an SVG. Its text stays text, so that an editor can change it.
 
 use std::io::{self, Write};
+use std::iter::repeat_n;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -9,6 +10,8 @@ use super::scene::{Anchor, Area, Label, Raster, Scene, Shape, WIDTH};
 
 /// A raster with more cells than this is embedded as a PNG.
 const MOST_BOXES: usize = 5000;
+/// The least width and height of an embedded PNG.
+const LEAST_PIXELS: usize = 1000;
 
 impl Scene {
     pub fn svg(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -71,13 +74,22 @@ fn boxes(area: Area, raster: &Raster, out: &mut dyn Write) -> io::Result<()> {
 
 fn image(area: Area, raster: &Raster, out: &mut dyn Write) -> io::Result<()> {
     let mut png = Vec::new();
-    raster.png(&mut png)?;
+    enlarged(raster).png(&mut png)?;
     let (place, data) = (place(area), BASE64_STANDARD.encode(png));
     writeln!(
         out,
         "<image {place} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" \
          style=\"image-rendering:pixelated\" xlink:href=\"data:image/png;base64,{data}\"/>"
     )
+}
+
+/// Some viewers smooth an image whatever they are told, so its cells are made many pixels wide.
+fn enlarged(raster: &Raster) -> Raster {
+    let [across, down] = [raster.columns, raster.rows()].map(|cells| LEAST_PIXELS.div_ceil(cells));
+    let widened = |row: &[Colour]| row.iter().flat_map(|&cell| repeat_n(cell, across)).collect();
+    let rows = raster.cells.chunks(raster.columns).map(widened);
+    let cells = rows.flat_map(|row: Vec<Colour>| row.repeat(down)).collect();
+    Raster { columns: raster.columns * across, cells }
 }
 
 fn place(area: Area) -> String {

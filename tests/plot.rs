@@ -1,0 +1,165 @@
+//! `gametab plot`: what its pictures say, and where they put things.
+
+mod common;
+
+use common::{Sandbox, text};
+
+const RED: &str = "#d55e00";
+
+fn svg(sandbox: &Sandbox, arguments: &str) -> String {
+    sandbox.ok(&format!("plot {arguments} -o out.svg"));
+    text(&sandbox.read("out.svg"))
+}
+
+fn words(svg: &str) -> Vec<&str> {
+    svg.lines()
+        .filter_map(|line| line.strip_suffix("</text>")?.split_once('>'))
+        .map(|p| p.1)
+        .collect()
+}
+
+/// An attribute of each element whose line has all of `marks` in it.
+fn numbers(svg: &str, marks: [&str; 2], attribute: &str) -> Vec<f64> {
+    let lines = svg.lines().filter(|line| marks.iter().all(|mark| line.contains(mark)));
+    let value = |line: &str| {
+        line.split_once(&format!(" {attribute}=\"")).unwrap().1.split('"').next().unwrap().parse()
+    };
+    lines.map(|line| value(line).unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_says(svg: &str, expected: &[&str]) {
+    let words = words(svg);
+    assert!(expected.iter().all(|word| words.contains(word)), "{words:?}");
+}
+
+#[test]
+fn a_sequence_has_a_dot_for_each_row_over_its_tick() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("takeaway --max 20");
+    let svg = svg(&sandbox, "tables/takeaway.gtab");
+    assert_says(&svg, &["Take-away", "n", "grundy", "P: the mover loses"]);
+    assert_eq!(svg.matches("<circle").count(), 20);
+    let zeros = numbers(&svg, ["<circle", RED], "cx");
+    let ticks = ["2", "4", "8", "16"].map(|n| numbers(&svg, ["middle", &format!(">{n}<")], "x")[0]);
+    assert_eq!(zeros[1..], ticks);
+}
+
+#[test]
+fn only_a_certificate_makes_a_period_proved() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("kayles --max 200");
+    sandbox.ok("kayles --period-check");
+    assert_says(&svg(&sandbox, "tables/heap-0.77.gtab"), &["proved period 12 from n = 71"]);
+    let from_csv = svg(&sandbox, "tables/heap-0.77-200.csv");
+    assert_says(&from_csv, &["observed period 12 from n = 71"]);
+    assert!(!from_csv.contains("proved"));
+    assert!(!svg(&sandbox, "tables/heap-0.77.gtab --y 'grundy + n'").contains("period"));
+}
+
+#[test]
+fn many_rows_become_a_density_that_does_not_depend_on_the_threads() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("kayles --max 3e5");
+    let [one, five] =
+        [1, 5].map(|n| svg(&sandbox, &format!("tables/heap-0.77.gtab --threads {n}")));
+    assert_says(&one, &["points in a cell", "cells of 469 × 1"]);
+    assert!(one == five && one.contains("data:image/png") && one.len() < 200_000);
+}
+
+#[test]
+fn a_histogram_has_bars_in_proportion() {
+    let sandbox = Sandbox::new();
+    sandbox.write("counts.csv", "grundy,count\n1,10\n2,40\n5,20");
+    sandbox.write("values.txt", "0 1\n1 2\n2 2\n3 5\n4 2\n5 5\n6 2");
+    for arguments in ["counts.csv", "values.txt --kind histogram"] {
+        let heights = numbers(&svg(&sandbox, arguments), ["<rect", "#0072b2"], "height");
+        let ratios = heights[..3].iter().map(|height| (100.0 * height / heights[0]).round());
+        assert!(ratios.eq([100.0, 400.0, 200.0]), "{heights:?}");
+    }
+}
+
+#[test]
+fn a_heat_map_colours_the_cells_that_it_labels() {
+    let sandbox = Sandbox::new();
+    for (game, zeros) in
+        [("token --rows 5 --cols 8 --piece queen", 5), ("takeaway --max 4 --grid", 9)]
+    {
+        let table = sandbox.json(game)["files"]["table"].clone();
+        let svg = svg(&sandbox, table.as_str().unwrap());
+        let red = |attribute| numbers(&svg, ["<rect", RED], attribute);
+        let labelled = |attribute| numbers(&svg, [">0<", "#ffffff"], attribute);
+        assert_eq!(labelled("x").len(), zeros, "{game}");
+        for (x, y) in labelled("x").into_iter().zip(labelled("y")) {
+            let covers = |k: usize| {
+                (0.0..red("width")[k]).contains(&(x - red("x")[k]))
+                    && (0.0..red("height")[k]).contains(&(y - red("y")[k]))
+            };
+            assert!((0..zeros).any(covers), "{game}");
+        }
+    }
+    sandbox.ok("chomp --rows 3 --cols 4 --openings");
+    assert_says(&svg(&sandbox, "tables/chomp-3x4-openings.gtab"), &["winning bites:", "2:3"]);
+}
+
+#[test]
+fn a_png_has_its_size_its_data_and_its_title_in_ink() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b.txt", "0 0\n1 1");
+    let pixels = |title: &str| {
+        sandbox.ok(&format!("plot b.txt --size 400x300 --title '{title}' -o out.PNG"));
+        let file = std::io::Cursor::new(sandbox.read("out.PNG"));
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        assert_eq!(reader.info().size(), (400, 300));
+        let mut bytes = vec![0; 400 * 300 * 3];
+        reader.next_frame(&mut bytes).unwrap();
+        bytes.as_chunks::<3>().0.to_vec()
+    };
+    let (titled, untitled) = (pixels("Misère"), pixels(""));
+    assert!(titled.contains(&[213, 94, 0]) && titled.contains(&[0, 114, 178]));
+    let inked = |pixels: &[[u8; 3]]| pixels[..400 * 16].iter().filter(|p| p[0] < 200).count();
+    assert!(inked(&titled) > 30 && inked(&untitled) == 0);
+}
+
+#[test]
+fn text_stays_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "k,who\n1,<b>&\n2,\u{1}x");
+    let svg = svg(&sandbox, "t.csv --title '</title><script>'");
+    assert_says(&svg, &["&lt;/title&gt;&lt;script&gt;", "&lt;b&gt;&amp;"]);
+    assert!(!svg.contains(['\u{1}']) && !svg.contains("<script"));
+}
+
+#[test]
+fn extreme_tables_are_drawn_within_the_picture() {
+    let sandbox = Sandbox::new();
+    let huge = i128::MAX;
+    for rows in
+        ["0,0,0".into(), "-5,-5,-5\n5,5,5".into(), format!("{huge},{huge},{huge}\n-{huge},1,0")]
+    {
+        sandbox.write("t.csv", format!("a,b,c\n{rows}"));
+        for kind in ["points", "density", "histogram", "heat --colour c", "density --log-x --log-y"]
+        {
+            let svg = svg(&sandbox, &format!("t.csv --x a --y b --kind {kind}"));
+            assert!(!["NaN", "inf", "=\"-"].iter().any(|bad| svg.contains(bad)), "{rows} {kind}");
+        }
+    }
+}
+
+#[test]
+fn bad_input_gets_one_line_and_no_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b.svg", "0 0\n1 1");
+    for (arguments, cause) in [
+        ("-o out.pdf", ".png or .svg"),
+        ("-o ./b.svg", "is an input"),
+        ("-o nowhere/out.png", "cannot write"),
+        ("-o out.png --size 9x9", "200 to 5000"),
+        ("-o out.png --where 'n > 1'", "selects no row"),
+        ("-o out.png --y '1 / n'", "at n = 0: division by zero"),
+        ("-o out.png --kind heat", "two keys"),
+    ] {
+        sandbox.refuses(&format!("plot b.svg {arguments}"), cause);
+    }
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}
