@@ -4,6 +4,7 @@
 //! computes the values of a heap game in memory.
 
 mod analysis;
+mod bitset;
 mod checkdigit;
 mod checkpoint;
 mod cli;

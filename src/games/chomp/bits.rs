@@ -15,22 +15,6 @@ pub const BLOCK_BITS: usize = 256;
 /// A square of 64 × 64 bits, a word to a row: the unit of the narrow routes.
 pub type Tile = [u64; 64];
 
-/// The lowest `count` bits of a word, or all of them.
-#[inline(always)]
-pub fn low_bits(count: usize) -> u64 {
-    if count < 64 { (1 << count) - 1 } else { u64::MAX }
-}
-
-/// The places of the set bits, ascending.
-#[inline(always)]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
-}
-
 /// Zeroed memory that costs nothing until it is touched, on huge pages where there are any.
 pub struct Zeroed<T> {
     map: MmapMut,

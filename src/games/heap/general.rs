@@ -7,9 +7,10 @@
 
 use std::collections::VecDeque;
 
+use super::Rules;
 use super::rules::{Form, NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use super::values::{Value, Values, at_any_width};
-use super::{Rules, bitset};
+use crate::bitset;
 
 /// About how many steps one call takes.
 const STEPS: usize = 1 << 22;

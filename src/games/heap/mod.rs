@@ -1,6 +1,5 @@
 //! Heap games: octal and hexadecimal codes, subtraction sets, and Grundy's game.
 
-mod bitset;
 mod board;
 mod general;
 pub mod misere;

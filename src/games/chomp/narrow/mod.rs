@@ -8,8 +8,9 @@ mod three_rows;
 mod tiles;
 pub mod two_rows;
 
-use super::bits::{Simd, low_bits};
+use super::bits::Simd;
 use super::sink::Sink;
+use crate::bitset::low_bits;
 use crate::error::Result;
 
 /// The rows of a shape, inside which a route searches.

@@ -6,7 +6,8 @@
 //! made by a prepared list of word moves.
 
 use super::layout::Layout;
-use crate::games::chomp::bits::{BLOCK_BITS, Block, low_bits};
+use crate::bitset::low_bits;
+use crate::games::chomp::bits::{BLOCK_BITS, Block};
 
 pub struct Widening {
     /// `plans[row][width]` widens the leaf `(row, width)`.

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::hunt;
 use super::survey::{OutOfReach, Survey};
-use crate::games::heap::bitset;
+use crate::bitset;
 use crate::games::heap::values::{Value, Values, at_any_width};
 use crate::run::{Kernel, Run};
 

@@ -189,7 +189,7 @@ impl Pushes {
     fn push(&mut self, lane: usize, code: u16) {
         let sets = &mut self.sets[lane * self.words..];
         for place in &self.places {
-            crate::games::heap::bitset::insert(sets, place ^ usize::from(code));
+            crate::bitset::insert(sets, place ^ usize::from(code));
         }
     }
 

@@ -6,7 +6,7 @@
 //! classes by that permutation, which is then done once for each class.
 
 use super::{NO_CODE, Term};
-use crate::games::heap::bitset;
+use crate::bitset;
 use crate::games::heap::octal::moves::Moves;
 
 pub const CLASSES: usize = 8;

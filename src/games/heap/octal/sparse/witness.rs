@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::looks::{self, Burst, Candidates, HEAD};
 use super::slices::{self, BLOCK, Heaps, Slices, WORDS};
 use super::{YOUNG, latest_codes};
-use crate::games::heap::bitset;
+use crate::bitset;
 use crate::games::heap::octal::hunt;
 use crate::games::heap::octal::space::Space;
 use crate::games::heap::octal::survey::Survey;

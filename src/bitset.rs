@@ -1,8 +1,14 @@
-//! Sets of values, as bits in words.
+//! Sets of small numbers, as bits in words.
 
 #[inline(always)]
 pub fn insert(set: &mut [u64], value: usize) {
     set[value / 64] |= 1 << (value % 64);
+}
+
+/// The lowest `count` bits of a word, or all of them.
+#[inline(always)]
+pub fn low_bits(count: usize) -> u64 {
+    if count < 64 { (1 << count) - 1 } else { u64::MAX }
 }
 
 /// The places of the ones in `word`, ascending.
