@@ -18,6 +18,7 @@ use crate::text::show::grouped;
 const LARGEST_HEAP: u64 = 1 << 48;
 /// Rows are read and written this many at a time.
 const PIECE: usize = 1 << 16;
+const BYTES_PER_COUNT: f64 = 64.0;
 /// A search that has no end in sight gives up here, if it sees a saltus that nothing can prove.
 const ENOUGH_OBSERVED: usize = 1 << 11;
 
@@ -177,6 +178,10 @@ fn read_piece(table: &Table, rows: Range<u64>) -> Result<Values> {
 
 /// The last and largest values of heaps 0 to `max`, and if asked the counts of heaps 1 to `max`.
 pub fn tally(table: &Table, max: u64, with_counts: bool, run: &Run) -> Result<Tally> {
+    if with_counts && table.header().record_size > 2 {
+        let distinct = tally(table, max, false, run)?.largest.min(max);
+        run.reserve(BYTES_PER_COUNT * distinct as f64, "the histogram")?;
+    }
     let pieces = (0..(max as usize + 1).div_ceil(PIECE)).into_par_iter().map(|piece| {
         run.check()?;
         let first = (piece * PIECE) as u64;

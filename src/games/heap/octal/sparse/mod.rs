@@ -64,7 +64,9 @@ impl Sparse {
         let (len, last_rare, moves) = (values.len(), survey.last_rare(), &survey.moves);
         let planes = survey.bound().div_ceil(16);
         let is_quiet = len > last_rare + last_rare / 256 + moves.largest_take + QUIET;
-        let fits = survey.bound() <= LARGEST_BOUND && (planes * last_rare) as u64 <= run.memory / 8;
+        let fits = survey.bound() <= LARGEST_BOUND
+            && last_rare < 1 << 31
+            && (planes * last_rare) as u64 <= run.memory / 8;
         // In marks, for each heap. A dense heap needs about 4,000 besides those of the rare heaps.
         let cost = survey.rare.len() * planes / run.kernel.vector_bytes();
         if !is_quiet || !fits || cost > (survey.rare.len() + 4000).min(len / 2) {
