@@ -89,6 +89,10 @@ fn a_saltus_is_proved_only_under_a_theorem() {
         assert_eq!([&found["period"], &found["saltus"]], [period, saltus], "{rules}");
         assert_eq!(found["proved"], proved, "{rules}");
     }
+    for (rules, period) in [("sub:1..3000", 3001), ("allbut:5000", 10_000)] {
+        let found = &sandbox.json(&format!("heap {rules} --period-check"))["period"];
+        assert_eq!((&found["period"], &found["proved"]), (&json!(period), &json!(true)));
+    }
     assert!(!sandbox.ok("heap 0.3F --period-check").to_lowercase().contains("proved"));
     sandbox.refuses("get tables/heap-0.3F.gtab 1e9", "outside the table");
 }

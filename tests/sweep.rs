@@ -69,6 +69,13 @@ fn a_list_is_read_whole_before_any_work() {
         csv,
         "code,max_n,preperiod,period,largest\n0.77,200,71,12,8\n\"sub:1,3\",200,0,2,1\n"
     );
+    sandbox.write("sets.csv", "weight,code,note\n5,sub:2,see: WW\n7,0.1,\n");
+    sandbox.write("sets.tsv", "sub:2\t5\n0.1,see: WW\n");
+    for list in ["sets.csv", "sets.tsv"] {
+        let swept = rows(&sandbox.ok(&format!("sweep @{list} --max 9 --format csv --no-save")));
+        assert_eq!(swept.iter().map(|row| &row["code"]).collect::<Vec<_>>(), ["0.1", "sub:2"]);
+    }
+    sandbox.refuses("sweep 'sub:1..9????' --max 9", "amounts");
     sandbox.write("bad.txt", "0.6\n\n0.7x\n");
     sandbox.refuses("sweep @bad.txt --max 1e9", "line 3");
     sandbox.refuses("sweep '0.????????' --max 9", "up to 1,048,576 games");

@@ -47,7 +47,8 @@ pub fn run(args: Args) -> Result<()> {
     let max_n = Goal::new(args.max, Until::Proof)?.max;
     let all = read(&args.patterns)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let plan = Plan { games: all.0.len(), digest: Games::digest(all.0.keys()), max_n, shard };
+    let plan =
+        Plan { games: all.by_code.len(), digest: Games::digest(all.by_code.keys()), max_n, shard };
     let (name, games) = (name(&args.patterns, &plan), all.shard(shard));
     let session = Session::start(&args.game.store, &args.game.machine)?;
     let job = format!("sweep {} to {max_n}, shard {}/{}", plan.digest, shard.index, shard.count);
@@ -75,14 +76,10 @@ pub fn run(args: Args) -> Result<()> {
     let (games, part) = (counted(table.rows(), "game"), part.unwrap_or_default());
     let title = format!("Sweep to heap {}{part}: {games}", grouped(max_n));
     let mut report = TableReport::new(&table, table.rows(), name, title);
-    let proved =
-        Plan::read(&table)?.1.values().filter(|found| found.period.is_some()).count() as u64;
-    report.summary = format!(
-        "Proved periodic: {}. Not proved: {}.\n",
-        grouped(proved),
-        grouped(table.rows() - proved)
-    );
-    report.fact("proved", proved);
+    let periodic = Plan::read(&table)?.1.values().filter_map(|found| found.period).count() as u64;
+    report.summary =
+        format!("Proved periodic: {} of {}.\n", grouped(periodic), grouped(table.rows()));
+    report.fact("periodic", periodic);
     report.deliver(&session, &args.game)
 }
 
@@ -96,7 +93,7 @@ fn read(patterns: &[String]) -> Result<Games> {
             None => games.add_pattern(pattern)?,
         }
     }
-    if games.0.is_empty() {
+    if games.by_code.is_empty() {
         bad_input!("the list has no games");
     }
     Ok(games)
@@ -124,7 +121,7 @@ fn finished_before(games: &Games, max_n: u64, session: &Session) -> Findings {
     });
     let earlier = paths.filter_map(|path| Plan::read(&Table::open(path).ok()?).ok());
     let carried = earlier.flat_map(|(_, findings)| findings).filter_map(|(code, finding)| {
-        let finding = finding.carried_to(games.0.get(&code)?, max_n)?;
+        let finding = finding.carried_to(games.by_code.get(&code)?, max_n)?;
         Some((code, finding))
     });
     carried.collect()

@@ -6,7 +6,7 @@ use super::findings::{self, Period};
 use super::{Options, name};
 use crate::cli::shared::{Session, TableReport};
 use crate::error::Result;
-use crate::games::heap::period::{self, Theorem};
+use crate::games::heap::period;
 use crate::games::heap::{Goal, Rules, Tally, Until, misere, table};
 use crate::table::{Table, Writer};
 use crate::text::show::grouped;
@@ -63,12 +63,10 @@ fn period_within(
             return Ok((max, Period::Proved(proof, sequence.values)));
         }
     }
-    // A pattern that a theorem could prove from a few more heaps is not worth a guess.
-    let is_provable = Theorem::of(rules).is_some_and(Theorem::is_complete);
-    if goal.until == Until::Max || is_provable {
+    let Some(values) = table::searched(rules, goal, stored, &session.run)? else {
         return Ok((max, Period::None));
-    }
-    let values = table::read(stored, max + 1, &session.run)?;
+    };
+    let max = values.len() as u64 - 1;
     Ok((max, period::observe(&values).map_or(Period::None, |seen| Period::Observed(seen, values))))
 }
 

@@ -89,8 +89,8 @@ impl General {
         if with_triples {
             // The sets are first joined by the low bits of G(a), which permute within a word.
             let mut by_low_bits = vec![0; 64 * words];
-            for a in 1..=whole / 3 {
-                let (high, low) = (values[a].index() / 64, values[a].index() % 64);
+            for (a, value) in values.iter().enumerate().take(whole / 3 + 1).skip(1) {
+                let (high, low) = (value.index() / 64, value.index() % 64);
                 let union = &mut by_low_bits[low * words..][..words];
                 for (at, word) in self.pairs[whole - a].iter().enumerate() {
                     union[at ^ high] |= word;

@@ -62,18 +62,18 @@ impl Solved {
                 if rules.may_leave(THREE_HEAPS) { CUBIC_SEARCH } else { SLOW_SEARCH },
             )?;
             let is_quick = match &sequence.solver {
-                Solver::Octal(octal) => octal.rare_heaps() <= FEW_RARE,
+                Solver::Octal(octal) => octal.rare_heaps().len() <= FEW_RARE,
                 _ => !rules.may_leave(THREE_HEAPS) && rules.takes(1 << 24).count() <= FEW_RARE,
             };
             solve(&mut sequence, if is_quick { QUICK_SEARCH } else { 0 })?;
         }
         if sequence.value(heap).is_none() {
-            refuse!(
-                "heap {} is out of reach: no period is proved up to heap {}; \
-                 a larger --max goes further",
-                grouped(heap),
-                grouped(sequence.values.len().saturating_sub(1) as u64)
-            );
+            let searched = grouped(sequence.values.len().saturating_sub(1) as u64);
+            let cause = match Theorem::of(rules) {
+                Some(_) => format!("no period is proved up to heap {searched}"),
+                None => "no theorem here can prove a period of this game".to_owned(),
+            };
+            refuse!("heap {} is out of reach: {cause}; --max N solves as far as N", grouped(heap));
         }
         Ok(Solved { rules: rules.clone(), sequence })
     }

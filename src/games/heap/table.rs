@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::period::{self, Pattern, Proof, Theorem};
+use super::period::{self, Pattern, Theorem};
 use super::sequence::Sequence;
 use super::values::{Values, at_any_width};
 use super::{Rules, Tally};
@@ -83,7 +83,7 @@ pub fn tabulate(
     // Most games prove a period early on, and then need neither the time nor the memory.
     let early = end.min(ENOUGH_OBSERVED);
     solve(&mut sequence, early)?;
-    if goal.until == Until::Pattern && settles_by_sight(&sequence.values, &sequence.proof) {
+    if sequence.proof.is_none() && ends_by_sight(rules, goal, &sequence.values) {
         end = early;
     }
     if sequence.proof.is_none() && goal.until == Until::Max {
@@ -111,10 +111,24 @@ fn finish(sequence: &Sequence, writer: &mut Writer) -> Result<()> {
     at_any_width!(&sequence.values, values => writer.extend(&values[written..]))
 }
 
-fn settles_by_sight(values: &Values, proof: &Option<Proof>) -> bool {
-    proof.is_none()
+/// Whether a search with no end in sight stops after the first of these unproved `values`.
+fn ends_by_sight(rules: &Rules, goal: Goal, values: &Values) -> bool {
+    goal.until == Until::Pattern
+        && period::may_escape_proof(rules)
         && values.len() >= ENOUGH_OBSERVED
         && period::observe(&values.part(0..ENOUGH_OBSERVED)).is_some_and(|seen| seen.saltus > 0)
+}
+
+/// The values that a search which proved nothing went through, if it may have observed a pattern.
+pub fn searched(rules: &Rules, goal: Goal, table: &Table, run: &Run) -> Result<Option<Values>> {
+    if goal.until == Until::Max || !period::may_escape_proof(rules) {
+        return Ok(None);
+    }
+    let mut values = read(table, table.rows().min(goal.max + 1), run)?;
+    if ends_by_sight(rules, goal, &values) {
+        values.truncate(ENOUGH_OBSERVED);
+    }
+    Ok(Some(values))
 }
 
 /// The values of `heaps`, which are past the preperiod.
@@ -154,7 +168,7 @@ pub fn resume(rules: &Rules, stored: Option<&Table>, end: usize, run: &Run) -> R
 }
 
 /// The first `rows` values of a table.
-pub fn read(table: &Table, rows: u64, run: &Run) -> Result<Values> {
+fn read(table: &Table, rows: u64, run: &Run) -> Result<Values> {
     let bytes = rows as f64 * table.header().record_size as f64;
     run.reserve(bytes, format_args!("reading {}", table.path().display()))?;
     let mut values = Values::default();

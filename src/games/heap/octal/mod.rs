@@ -100,8 +100,8 @@ impl Octal {
         &self.survey.census
     }
 
-    pub fn rare_heaps(&self) -> usize {
-        self.survey.rare.len()
+    pub fn rare_heaps(&self) -> &[usize] {
+        &self.survey.rare
     }
 }
 

@@ -127,11 +127,6 @@ impl Theorem {
         }
     }
 
-    /// Whether its games can have no saltus, so that it proves any pattern that lasts.
-    pub fn is_complete(self) -> bool {
-        matches!(self, Theorem::GuySmith { parts: 2, .. } | Theorem::Subtraction { .. })
-    }
-
     /// How many values the theorem asks for. The all-but theorem may ask for a multiple.
     pub fn heaps_needed(self, Pattern { preperiod, period, .. }: Pattern) -> usize {
         match self {
@@ -185,6 +180,13 @@ impl Theorem {
             }
         }
     }
+}
+
+/// Whether these rules could keep up a pattern for ever that no theorem here would prove.
+///
+/// For other rules, a pattern that is not proved is a matter of more heaps, and not worth a guess.
+pub fn may_escape_proof(rules: &Rules) -> bool {
+    matches!(Theorem::of(rules), None | Some(Theorem::GuySmith { parts: 3, .. }))
 }
 
 /// The least pattern that the later half of `values` follows, if it is long enough to tell.

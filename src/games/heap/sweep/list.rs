@@ -7,15 +7,23 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result, bad_input, refuse};
 use crate::games::heap::Rules;
+use crate::games::heap::rules::Form;
+use crate::text::delimited::{self, Record};
 use crate::text::number;
 use crate::text::show::{grouped, quoted};
 
 const MOST_GAMES: usize = 1 << 20;
+/// In the sets of all the games together.
+const MOST_AMOUNTS: usize = 1 << 23;
+const HEADINGS: [&str; 3] = ["code", "rules", "game"];
 const MOST_SHARDS: u64 = 100_000;
 
 /// Games by their canonical spelling, each once.
 #[derive(Default)]
-pub struct Games(pub BTreeMap<String, Rules>);
+pub struct Games {
+    pub by_code: BTreeMap<String, Rules>,
+    amounts: usize,
+}
 
 /// Part `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -33,7 +41,7 @@ impl Games {
             false => b"01234567",
         };
         let count = places.iter().fold(1, |all: usize, &at| all.saturating_mul(choices(at).len()));
-        if count.saturating_add(self.0.len()) > MOST_GAMES {
+        if count.saturating_add(self.by_code.len()) > MOST_GAMES {
             refuse!("a sweep may have up to {} games", grouped(MOST_GAMES as u64));
         }
         let mut code = pattern.as_bytes().to_vec();
@@ -49,35 +57,48 @@ impl Games {
                     rules.map_err(|error| error.at(format!("the pattern {}", quoted(pattern))))?
                 }
             };
-            self.0.insert(rules.to_string(), rules);
+            if let Form::Subtraction(amounts) | Form::AllBut(amounts) = &rules.0 {
+                self.amounts += amounts.len();
+            }
+            if self.amounts > MOST_AMOUNTS {
+                refuse!(
+                    "the sets of a sweep may hold up to {} amounts",
+                    grouped(MOST_AMOUNTS as u64)
+                );
+            }
+            self.by_code.insert(rules.to_string(), rules);
         }
         Ok(())
     }
 
-    /// Adds a pattern from each line. It may be in quotes, or the first field of a CSV.
+    /// Adds a pattern from each line, or from the column of a CSV that is headed `code`.
     pub fn add_lines(&mut self, text: &str) -> Result<()> {
-        let mut is_first = true;
-        for (number, line) in (1..).zip(text.lines()) {
-            let line = line.split('#').next().unwrap_or_default().trim();
-            let field = match line.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
-                Some((field, _)) => field.trim(),
-                // Only a set has commas of its own.
-                None if line.contains(':') => line.trim_end_matches([',', ';']),
-                None => line.split([',', ';', '\t']).next().unwrap_or_default().trim(),
-            };
-            let is_heading = ["code", "rules", "game"].contains(&&*field.to_lowercase());
-            if line.trim_matches([',', ';', '"']).is_empty()
-                || std::mem::take(&mut is_first) && is_heading
-            {
-                continue;
-            }
-            // A spreadsheet set to a decimal comma writes 0.77 as 0,77.
-            if field.parse::<u8>().is_ok() {
-                bad_input!("line {number}: {} is not a code; it needs a point", quoted(line));
-            }
-            self.add_pattern(field).map_err(|error| error.at(format!("line {number}")))?;
+        let is_heading = |field: &str| HEADINGS.contains(&&*field.to_lowercase());
+        let mut records = delimited::records(text);
+        let heading = records.next().and_then(Result::ok).map(|record| record.fields);
+        let heading = heading.unwrap_or_default();
+        let column = heading.iter().position(|field| is_heading(field));
+        if let (Some(column), 2..) = (column, heading.len()) {
+            return records.try_for_each(|record| {
+                let Record { line, fields } = record?;
+                self.add_field(line, fields.get(column).map_or("", |field| field))
+            });
         }
-        Ok(())
+        let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
+        let lines =
+            (1..).zip(lines).filter(|(_, line)| !line.trim_matches([',', ';', '"']).is_empty());
+        lines
+            .map(|(number, line)| (number, first_field(line)))
+            .skip_while(|(_, field)| is_heading(field))
+            .try_for_each(|(number, field)| self.add_field(number, field))
+    }
+
+    fn add_field(&mut self, line: usize, field: &str) -> Result<()> {
+        // A spreadsheet set to a decimal comma writes 0.77 as 0,77.
+        if field.split(',').all(|part| part.parse::<u64>().is_ok()) {
+            bad_input!("line {line}: {} is not a code; it needs a point", quoted(field));
+        }
+        self.add_pattern(field).map_err(|error| error.at(format!("line {line}")))
     }
 
     /// Names the whole list, in 16 hexadecimal digits.
@@ -90,10 +111,21 @@ impl Games {
 
     /// Deals the games out in a fixed shuffle, since hard codes tend to be alike.
     pub fn shard(self, Shard { index, count }: Shard) -> Games {
-        let mut games: Vec<_> = self.0.into_iter().collect();
+        let mut games: Vec<_> = self.by_code.into_iter().collect();
         games.sort_by_cached_key(|(code, _)| Games::digest([code]));
-        Games(games.into_iter().skip(index as usize - 1).step_by(count as usize).collect())
+        let dealt = games.into_iter().skip(index as usize - 1).step_by(count as usize);
+        Games { by_code: dealt.collect(), ..self }
     }
+}
+
+/// Where no heading shows the columns, only a set has commas of its own.
+fn first_field(line: &str) -> &str {
+    if let Some((field, _)) = line.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
+        return field.trim();
+    }
+    let field = line.split([';', '\t']).next().unwrap_or_default();
+    let first = field.split(',').next().unwrap_or_default();
+    if first.contains(':') { field.trim_end_matches(',') } else { first }.trim()
 }
 
 impl Shard {

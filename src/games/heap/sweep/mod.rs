@@ -77,8 +77,9 @@ pub fn classify(
     run: &Run,
     save: impl Fn(&Findings) -> Result<()> + Sync,
 ) -> Result<Findings> {
-    let waiting: Vec<_> = games.0.iter().filter(|game| !findings.contains_key(game.0)).collect();
-    let stage = run.stage("games", games.0.len() as u64).resumed_at(findings.len() as u64);
+    let waiting: Vec<_> =
+        games.by_code.iter().filter(|game| !findings.contains_key(game.0)).collect();
+    let stage = run.stage("games", games.by_code.len() as u64).resumed_at(findings.len() as u64);
     let share = run.memory / run.threads.min(waiting.len()).max(1) as u64;
     let each = &Run { memory: share, threads: 1, ..run.clone() };
     let shared = Mutex::new((waiting.into_iter(), findings, Instant::now() + SAVE_INTERVAL));

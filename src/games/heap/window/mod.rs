@@ -20,6 +20,7 @@ pub use summary::{Summary, WindowProof, header};
 use super::octal::Census;
 use super::period::{Proof, Theorem};
 use super::sequence::Sequence;
+use super::solver::Solver;
 use super::values::{Values, at_any_width};
 use super::{Goal, Rules, Tally, Until};
 use crate::checkpoint::Checkpoint;
@@ -32,6 +33,7 @@ pub const HEAD: usize = 1 << 22;
 /// What a run may use, and so the largest value that it can count.
 const MEMORY: u64 = 200 << 20;
 const LARGEST_VALUE: u64 = 1 << 20;
+const FIRST_STOP: usize = 1 << 16;
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 /// All that a run needs to carry on.
@@ -101,18 +103,44 @@ impl Job<'_> {
             true => self.save(&State::Start(values.clone())),
             false => Ok(()),
         };
-        let solved = sequence.solve(end, run, |values, _| {
-            stage.set(values.len() as u64);
-            if saved.elapsed() > SAVE_INTERVAL {
-                save(values)?;
-                saved = Instant::now();
+        // It stops each time the heaps double, to see whether there is any use in going on.
+        let mut stop = FIRST_STOP.max(sequence.values.len());
+        let mut has_warned = false;
+        loop {
+            let solved = sequence.solve(stop.min(end), run, |values, _| {
+                stage.set(values.len() as u64);
+                if saved.elapsed() > SAVE_INTERVAL {
+                    save(values)?;
+                    saved = Instant::now();
+                }
+                Ok(())
+            });
+            if matches!(solved, Err(Error::Interrupted)) {
+                save(&sequence.values)?;
             }
-            Ok(())
-        });
-        if matches!(solved, Err(Error::Interrupted)) || solved.is_ok() && sequence.proof.is_none() {
-            save(&sequence.values)?;
+            solved?;
+            let tally = at_any_width!(&sequence.values, values => Tally::of(0, values, false));
+            check_value(Some(tally.largest))?;
+            if sequence.proof.is_some() {
+                return Ok(sequence);
+            } else if stop >= end {
+                return save(&sequence.values).map(|()| sequence);
+            }
+            if let Solver::Octal(octal) = &sequence.solver
+                && self.goal.max >= capacity
+                && octal.rare_heaps().len() > stop / 16
+                && !std::mem::replace(&mut has_warned, true)
+            {
+                run.note(format!(
+                    "Rare heaps are still frequent at {}. Unless they die out by {}, or a period \
+                     is proved, this run will stop at {}.",
+                    grouped(stop as u64),
+                    grouped(self.head as u64),
+                    grouped(capacity - 1)
+                ));
+            }
+            stop *= 2;
         }
-        solved.map(|()| sequence)
     }
 
     fn cannot_slide(&self) -> Error {
@@ -126,11 +154,7 @@ impl Job<'_> {
     fn summarise(&self, Sequence { values, proof, .. }: &Sequence) -> Result<Summary> {
         let solved = values.len() as u64 - 1;
         let max_n = if self.goal.until == Until::Max { self.goal.max } else { solved };
-        let highest = proof.map_or(Some(0), |proof| proof.pattern.value(values, max_n));
-        let own = at_any_width!(values, values => Tally::of(0, values, false));
-        if highest.is_none_or(|highest| highest.max(own.largest) > LARGEST_VALUE) {
-            refuse!("--window counts values up to {}", grouped(LARGEST_VALUE));
-        }
+        check_value(proof.map_or(Some(0), |proof| proof.pattern.value(values, max_n)))?;
         let mut tally = at_any_width!(values, values => Tally::of(0, values, true));
         if let Some(proof) = proof {
             tally.add_by_period(proof.pattern, values, solved + 1..max_n + 1);
@@ -168,4 +192,12 @@ impl Job<'_> {
     fn save(&self, state: &State) -> Result<()> {
         self.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.save(state))
     }
+}
+
+/// Refuses a value that would make the histogram too long. `None` is past 2^64 − 1.
+fn check_value(value: Option<u64>) -> Result<()> {
+    if value.is_none_or(|value| value > LARGEST_VALUE) {
+        refuse!("--window counts values up to {}", grouped(LARGEST_VALUE));
+    }
+    Ok(())
 }

@@ -66,7 +66,8 @@ impl Guesser {
                 splits.iter().map(move |term| Term { distance: term.distance + later, ..*term })
             });
             // Where parity counts, an odd take turns a common value into a rare one.
-            let keeps_class = |taken: &&usize| survey.space.parity.is_none() || *taken % 2 == 0;
+            let keeps_class =
+                |taken: &&usize| survey.space.parity.is_none() || taken.is_multiple_of(2);
             let unsplit = moves.shortening.iter().filter(keeps_class);
             split.chain(unsplit.map(|&distance| Term { distance, code: 0 })).collect()
         };

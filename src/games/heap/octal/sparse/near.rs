@@ -30,7 +30,7 @@ impl Near {
         match planes {
             _ if codes > 512 || depth + 2 * GROUP > PATTERN => {}
             ..=4 => return Near::Narrow(Patterns::new(terms, depth, codes, history).into()),
-            ..=8 => return Near::Medium(Patterns::new(terms, depth, codes, history).into()),
+            5..=8 => return Near::Medium(Patterns::new(terms, depth, codes, history).into()),
             _ => {}
         }
         Near::Wide(Pushes::new(terms, depth, codes, history))
