@@ -76,6 +76,14 @@ fn a_checkpoint_carries_on_unless_it_is_damaged() {
 }
 
 #[test]
+fn a_boxing_search_resumes() {
+    let arena = "--------/".repeat(8) + "-------o";
+    let output =
+        with_samples("checkpoint").run(&format!("boxing --position {arena} --time-limit 0.02"));
+    assert!(output.status.success() && common::text(&output.stderr).contains("Resuming from"));
+}
+
+#[test]
 fn a_newer_version_is_named_as_such() {
     let sandbox = with_samples("gtab");
     let mut bytes = sandbox.read("tables/takeaway.gtab");
