@@ -4,6 +4,7 @@ pub mod interrupt;
 mod kernel;
 mod memory;
 mod progress;
+pub mod zeroed;
 
 use std::fmt::Display;
 use std::io::{self, Write};

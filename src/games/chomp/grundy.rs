@@ -2,12 +2,13 @@
 
 use std::fmt::Display;
 
-use super::bits::{Zeroed, with_simd};
 use super::search::{check_countable, lanes_that_fit};
 use super::shape::Shape;
 use super::sieve::{LeafBatch, Mexes, Passes, Record};
+use super::simd::with_simd;
 use crate::error::{Result, refuse};
 use crate::run::Run;
+use crate::run::zeroed::Zeroed;
 use crate::text::show::grouped;
 
 /// Values are less than the number of squares, and a table of them all is kept in 16 bits.

@@ -4,7 +4,6 @@
 //! hands them to a `sink`; `openings`, `position` and `tables` each bring their own. `grundy`
 //! runs the sieve once for each value, or on a narrow board once for all.
 
-mod bits;
 mod grundy;
 mod narrow;
 mod openings;
@@ -13,6 +12,7 @@ pub mod position;
 mod search;
 mod shape;
 mod sieve;
+mod simd;
 mod sink;
 mod tables;
 mod tall;

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use super::bits::with_simd;
 use super::narrow::{Bound, Narrow, two_rows};
 use super::shape::Shape;
 use super::sieve::Tops;
+use super::simd::with_simd;
 use super::sink::Sink;
 use crate::error::{Result, refuse};
 use crate::run::Run;

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 
-use super::bits::Portable;
 use super::grundy::Grundy;
 use super::position::Game;
 use super::search::Search;
 use super::shape::{self, Shape};
 use super::sieve::Tops;
+use super::simd::Portable;
 use super::sink::{Batch, Each, Sink};
 use super::{Contents, Tabulation, plain, position, verify};
 use crate::error::Result;

@@ -8,7 +8,7 @@ mod three_rows;
 mod tiles;
 pub mod two_rows;
 
-use super::bits::Simd;
+use super::simd::Simd;
 use super::sink::Sink;
 use crate::bitset::low_bits;
 use crate::error::Result;

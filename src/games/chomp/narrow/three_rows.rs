@@ -15,7 +15,7 @@ use super::tiles::{Store, TILE_BYTES, Tiles};
 use super::{Bound, Narrow};
 use crate::bitset::{low_bits, ones};
 use crate::error::Result;
-use crate::games::chomp::bits::Simd;
+use crate::games::chomp::simd::Simd;
 use crate::games::chomp::sink::{Listed, Sink};
 use crate::games::chomp::wavefront::{self, Call, lock};
 

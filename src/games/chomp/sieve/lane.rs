@@ -3,7 +3,8 @@
 use super::layout::{LEAF_BITS, Layout};
 use super::{Found, LARGE, Level, Sieve, Tables};
 use crate::error::Result;
-use crate::games::chomp::bits::{Block, Simd, Zeroed};
+use crate::games::chomp::simd::{Block, Simd};
+use crate::run::zeroed::Zeroed;
 
 /// Below this many blocks in its largest piece, a node is not worth handing between threads.
 const WORTH_SHARING: usize = 1 << 8;

@@ -3,8 +3,8 @@
 //! Its lowest live shape is a P-position. Strike that and its parents, and repeat.
 
 use super::layout::{LEAF_BITS, LEAF_BLOCKS, Layout};
-use crate::games::chomp::bits::{BLOCK_BITS, Block, Simd};
 use crate::games::chomp::shape;
+use crate::games::chomp::simd::{BLOCK_BITS, Block, Simd};
 
 /// A set of the shapes of a leaf.
 #[derive(Clone, Copy, Default)]

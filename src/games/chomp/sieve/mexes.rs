@@ -6,7 +6,8 @@
 
 use super::layout::Layout;
 use crate::error::Result;
-use crate::games::chomp::bits::{BLOCK_BITS, Block, Simd, Zeroed};
+use crate::games::chomp::simd::{BLOCK_BITS, Block, Simd};
+use crate::run::zeroed::Zeroed;
 
 /// Takes the values of the next shapes in order.
 pub type Record<'a> = &'a mut dyn FnMut(&[u32]) -> Result<()>;

@@ -25,7 +25,7 @@ pub use mexes::{Mexes, Record};
 pub use passes::Passes;
 pub use tops::Tops;
 
-use super::bits::{Block, Simd};
+use super::simd::{Block, Simd};
 use super::sink::Batch;
 use crate::error::Result;
 use layout::{LEAF_BITS, Layout};

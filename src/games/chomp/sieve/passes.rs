@@ -12,8 +12,9 @@ use super::lane::{self, Lane, Piece, Room};
 use super::layout::Layout;
 use super::{LeafBatch, Tables};
 use crate::error::Result;
-use crate::games::chomp::bits::{Block, Simd, Zeroed};
+use crate::games::chomp::simd::{Block, Simd};
 use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::run::zeroed::Zeroed;
 
 pub struct Passes {
     layout: Layout,

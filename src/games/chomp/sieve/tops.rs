@@ -9,9 +9,10 @@ use super::Tables;
 use super::lane::{self, Lane, Piece, Room};
 use super::layout::Layout;
 use crate::error::Result;
-use crate::games::chomp::bits::{Block, Simd, Zeroed};
+use crate::games::chomp::simd::{Block, Simd};
 use crate::games::chomp::sink::Sink;
 use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::run::zeroed::Zeroed;
 
 pub struct Tops {
     layout: Layout,

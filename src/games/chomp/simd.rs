@@ -1,51 +1,12 @@
 //! Sets of shapes as bits, and the vector code that combines them.
 #![allow(unsafe_code)]
 
-use std::ops::{Deref, DerefMut};
-
-use memmap2::MmapMut;
-
-use crate::error::{Error, Result};
-use crate::text::show::size;
-
 /// The unit in which the sieve stores and combines bits.
 pub type Block = [u64; 4];
 pub const BLOCK_BITS: usize = 256;
 
 /// A square of 64 × 64 bits, a word to a row: the unit of the narrow routes.
 pub type Tile = [u64; 64];
-
-/// Zeroed memory that costs nothing until it is touched, on huge pages where there are any.
-pub struct Zeroed<T> {
-    map: MmapMut,
-    items: std::marker::PhantomData<T>,
-}
-
-impl<T: bytemuck::Pod> Zeroed<T> {
-    pub fn new(len: usize) -> Result<Self> {
-        let bytes = len * size_of::<T>();
-        let map = MmapMut::map_anon(bytes).map_err(|cause| {
-            Error::Refused(format!("cannot get {} of memory: {cause}", size(bytes as f64)))
-        })?;
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Zeroed { map, items: std::marker::PhantomData })
-    }
-}
-
-impl<T: bytemuck::Pod> Deref for Zeroed<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map)
-    }
-}
-
-impl<T: bytemuck::Pod> DerefMut for Zeroed<T> {
-    fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map)
-    }
-}
 
 /// An instruction set. The methods given here are the portable ones.
 pub trait Simd: Copy + Send + Sync {
@@ -93,9 +54,9 @@ macro_rules! with_simd {
     ($kernel:expr, |$simd:ident| $work:expr) => {
         match $kernel {
             #[cfg(x86_kernels)]
-            kernel if let Some($simd) = $crate::games::chomp::bits::Avx2::of(kernel) => $work,
+            kernel if let Some($simd) = $crate::games::chomp::simd::Avx2::of(kernel) => $work,
             _ => {
-                let $simd = $crate::games::chomp::bits::Portable;
+                let $simd = $crate::games::chomp::simd::Portable;
                 $work
             }
         }
