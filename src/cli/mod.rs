@@ -35,7 +35,7 @@ use shared::{Status, complain};
 
 use crate::error::{Error, Result};
 use crate::run::interrupt;
-use crate::text::show::printable;
+use crate::text::show::{joined, printable};
 
 /// Written out, because clap's own list of 25 subcommands does not fit on a screen.
 const OVERVIEW: &str = "\
@@ -157,7 +157,7 @@ fn reading_negatives(command: clap::Command) -> clap::Command {
     command.mut_args(allow).mut_subcommands(reading_negatives)
 }
 
-/// Shows help, or a mistake in the arguments. A bad value takes one line.
+/// Shows help, or a mistake in the arguments on one line.
 fn explain(error: &clap::Error) -> ExitCode {
     let flag = error.get(clap::error::ContextKind::InvalidArg);
     match (error.kind(), flag, std::error::Error::source(error)) {
@@ -167,9 +167,27 @@ fn explain(error: &clap::Error) -> ExitCode {
             let place = flag.map(|flag| format!("{flag}: ")).unwrap_or_default();
             complain(printable(&format!("{place}{cause}")));
         }
-        _ => drop(error.print()),
+        (
+            ErrorKind::DisplayHelp
+            | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+            | ErrorKind::DisplayVersion,
+            ..,
+        ) => drop(error.print()),
+        _ => complain(on_one_line(&error.to_string())),
     }
     ExitCode::from(error.exit_code() as u8)
+}
+
+/// The cause and the tips of a message of clap's, without its paragraphs on usage.
+fn on_one_line(message: &str) -> String {
+    let is_usage = |text: &str| text.starts_with("Usage:") || text.starts_with("For more");
+    let unlabelled = |line: &str| {
+        let line = line.trim();
+        line.strip_prefix("error: ").or(line.strip_prefix("tip: ")).unwrap_or(line).to_owned()
+    };
+    let paragraphs = message.split("\n\n").take_while(|text| !is_usage(text));
+    let clauses = paragraphs.map(|text| joined(text.lines().map(unlabelled), " "));
+    printable(&format!("{}; see --help", joined(clauses, "; ")))
 }
 
 #[cfg(test)]
@@ -184,5 +202,20 @@ mod tests {
             assert!(words.contains(&subcommand.get_name()), "{subcommand}");
         }
         assert!(OVERVIEW.lines().count() < 24 && OVERVIEW.lines().all(|line| line.len() <= 80));
+    }
+
+    #[test]
+    fn a_mistake_in_the_arguments_takes_one_line() {
+        for (typed, cause) in [
+            ("bogus", "unrecognized subcommand 'bogus'"),
+            ("takeaway --maxx 3", "found; a similar argument exists: '--max'"),
+            ("takeaway --format xml", "[possible values: text, csv, bfile]"),
+            ("heap", "not provided: <RULES>"),
+        ] {
+            let words = std::iter::once("gametab").chain(typed.split(' '));
+            let error = Command::command().try_get_matches_from(words).unwrap_err();
+            let line = on_one_line(&error.to_string());
+            assert!(line.ends_with(&format!("{cause}; see --help")), "{line}");
+        }
     }
 }

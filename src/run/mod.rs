@@ -13,7 +13,7 @@ pub use kernel::Kernel;
 pub use progress::Stage;
 
 use crate::error::{Result, refuse};
-use crate::text::show::size;
+use crate::text::show::{estimate, size};
 
 /// The means of one job. Its threads are those of rayon's global pool.
 #[derive(Clone, Debug)]
@@ -46,8 +46,8 @@ impl Run {
     /// Refuses `job` if its estimate of `bytes` is past the budget.
     pub fn reserve(&self, bytes: f64, job: impl Display) -> Result<()> {
         if bytes > self.memory as f64 || bytes.is_nan() {
-            let (needed, budget) = (size(bytes), size(self.memory as f64));
-            refuse!("{job} needs about {needed} of memory, but the limit (--memory) is {budget}");
+            let (needed, budget) = (estimate(bytes), size(self.memory as f64));
+            refuse!("{job} needs {needed} of memory, but the limit (--memory) is {budget}");
         }
         Ok(())
     }

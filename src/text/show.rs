@@ -35,6 +35,11 @@ pub fn size(bytes: f64) -> String {
     if bytes.is_finite() { format!("{bytes:.1e} bytes") } else { "more than 1e308 bytes".into() }
 }
 
+/// An estimated size, such as `about 1.5 GiB`.
+pub fn estimate(bytes: f64) -> String {
+    if bytes.is_finite() { format!("about {}", size(bytes)) } else { size(bytes) }
+}
+
 /// The items with `separator` between them.
 pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
@@ -108,6 +113,8 @@ mod tests {
         assert_eq!(grouped(10_061_916_u64), "10,061,916");
         assert_eq!(size(1536.0), "1.5 KiB");
         assert_eq!(size(1e30), "1.0e30 bytes");
+        assert_eq!(estimate(1536.0), "about 1.5 KiB");
+        assert_eq!(estimate(f64::INFINITY), "more than 1e308 bytes");
     }
 
     #[test]

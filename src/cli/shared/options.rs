@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 
 use crate::error::{Error, Result, bad_input, refuse};
 use crate::run::{Kernel, Run};
+use crate::text::show::quoted;
 use crate::text::{self, number};
 
 const MOST_THREADS: u64 = 4096;
@@ -16,7 +17,7 @@ pub struct GameOptions {
     #[command(flatten)]
     pub start: PositionOptions,
 
-    /// List at most K winning moves, or `all`
+    /// List at most K winning moves, or 'all'
     #[arg(long, value_name = "K", default_value = "20", value_parser = move_limit)]
     pub moves: usize,
 
@@ -118,6 +119,6 @@ fn move_limit(typed: &str) -> Result<usize> {
     match number::whole(typed) {
         Ok(limit) => Ok(limit.try_into().unwrap_or(usize::MAX)),
         Err(_) if typed.eq_ignore_ascii_case("all") => Ok(usize::MAX),
-        Err(_) => bad_input!("expected a number, or all"),
+        Err(_) => bad_input!("{} is neither a whole number nor 'all'", quoted(typed)),
     }
 }

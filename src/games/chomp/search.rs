@@ -88,7 +88,7 @@ pub fn check_countable(bound: &Shape, bits: f64, job: &dyn Display, run: &Run) -
         if bits.is_finite() {
             run.reserve(bits / 8.0, job)?;
         }
-        refuse!("{job} has more than 2^56 positions");
+        refuse!("{job} is too large: it spans more than 2^56 positions");
     }
     Ok(())
 }
