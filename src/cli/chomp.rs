@@ -3,11 +3,10 @@
 use serde_json::json;
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, Session, TableReport, Verdict};
+use super::shared::{GameOptions, Session, TableReport, Verdict, written};
 use crate::error::{Result, bad_input};
 use crate::games::chomp::position::{self, Game};
 use crate::games::chomp::{Contents, Shape, Tabulation};
-use crate::games::play::Move;
 use crate::nimber::Outcome;
 use crate::table::Table;
 use crate::text::number;
@@ -175,7 +174,7 @@ fn judge(shape: &Shape, session: &Session, args: &Args) -> Result<()> {
         reason: grundy
             .map_or("The Grundy value takes far longer; --grundy computes it.\n", |_| "")
             .into(),
-        moves: moves.map(|Move { words, to }| Move { words, to: to.to_string() }).collect(),
+        moves: moves.map(written).collect(),
         ..Verdict::default()
     };
     verdict.deliver(&args.game)

@@ -1,9 +1,9 @@
 //! `gametab takeaway`.
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, Session, TableReport, Verdict};
+use super::shared::{GameOptions, Session, TableReport, Verdict, written};
 use crate::error::{Result, bad_input};
-use crate::games::play::{Move, Playable};
+use crate::games::play::Playable;
 use crate::games::takeaway::{Layout, Position, Solved, Takeaway};
 use crate::table::Table;
 use crate::text::number;
@@ -100,7 +100,7 @@ fn judge(
 ) -> Result<()> {
     let solved = Solved::new(game, position, &session.run)?;
     let moves = solved.winning_moves(position).take(options.moves.saturating_add(1));
-    let moves = moves.map(|Move { words, to }| Move { words, to: to.to_string() }).collect();
+    let moves = moves.map(written).collect();
     let board = format!("{}: {}", game.title(), solved.draw(&position));
     Verdict::of_grundy(board, solved.grundy, moves).deliver(options)
 }

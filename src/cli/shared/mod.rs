@@ -16,7 +16,7 @@ pub use report::TableReport;
 pub use row::RowOptions;
 pub use scan::{ScanOptions, SelectOptions};
 pub use session::Session;
-pub use verdict::Verdict;
+pub use verdict::{Verdict, written};
 
 use crate::error::Result;
 

@@ -1,5 +1,7 @@
 //! What `--position` prints.
 
+use std::fmt::Display;
+
 use serde_json::{Map, Value, json};
 
 use super::{Format, GameOptions, print, print_json, with_stdout};
@@ -11,6 +13,11 @@ use crate::text::show::printable;
 
 /// A position in the list of moves is left out of the text if it is longer than this.
 const LONGEST_SHOWN: usize = 60;
+
+/// A move as a [`Verdict`] lists it, for a position that displays as `--position` takes it.
+pub fn written(Move { words, to }: Move<impl Display>) -> Move<String> {
+    Move { words, to: to.to_string() }
+}
 
 #[derive(Default)]
 pub struct Verdict {

@@ -17,11 +17,11 @@ pub fn judge(board: &Board, run: &Run, options: &GameOptions) -> Result<()> {
     let length = board.0.len();
     Rule::admit(length as u64, run)?;
     let game = Game::default();
-    let (rule, drawing) = (&game.0, game.draw(board));
+    let (rule, picture) = (&game.0, game.draw(board));
     let (label, grades) = (rule.label(board), rule.grade(board));
     let Explanation { landmark, reason } = Explanation::of(board, rule, &grades);
     let mut verdict = Verdict {
-        board: format!("SOS: {}\n\n{drawing}", counted(length as u64, "square")),
+        board: format!("SOS: {}\n\n{picture}", counted(length as u64, "square")),
         outcome: label,
         reason: wrapped(reason.split(' ')),
         ..Verdict::default()
