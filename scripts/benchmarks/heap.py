@@ -60,7 +60,9 @@ def compare(code: str, goal: int | None, ratio: int, bench: Bench) -> None:
     peer = bench.peer("ogsolve", f"-m {method} -n {heaps} {code}")
     bench.figure(f"ogsolve -m {method} to {heaps}", f"{peer.seconds:.1f} s")
     expected = int(re.findall(r"checksum: (\w+)", peer.stdout)[0], 16)
-    for kernel, (threads, full) in itertools.product(kernels(bench), TARGETS.get(code, [(2, ratio)])):
+    for kernel, (threads, full) in itertools.product(
+        kernels(bench), TARGETS.get(code, [(2, ratio)])
+    ):
         run = fresh(bench, f"{line} --threads {threads} --kernel {kernel}")
         agree(code, checksum(stored_values(bench, run.json()["files"]["table"])), expected)
         due = {"avx512": full, "avx2": full / 2, "scalar": 1}[kernel]
