@@ -30,7 +30,7 @@ fn judge_of<'a>(
 }
 
 pub fn judge(rules: &Rules, typed: &str, options: &Options, session: &Session) -> Result<()> {
-    let board = Board::read(rules, typed).map_err(|error| error.at("--position"))?;
+    let board = Board::read(rules, typed)?;
     let judge = judge_of(rules, &board, (options.misere, options.max), session)?;
     let (value, moves) = judge.judge(&board, options.game.moves.saturating_add(1))?;
     let moves = moves.into_iter().map(|Move { words, to }| Move { words, to: to.to_string() });
