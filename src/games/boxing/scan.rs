@@ -14,8 +14,8 @@ use crate::run::Kernel;
 
 /// Marks, for a while, an option that has a piece of unknown value.
 const OPEN: u8 = 64;
-/// A value below this is usually that of some option of side 2 or more, so those are made first.
-const COMMON: u8 = 16;
+/// A value below this is often ruled out by the squares of side 2 and up, so those are made first.
+const LIKELY: u8 = 16;
 
 /// Where values are looked up.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl Scan {
         knowledge: Knowledge,
         kernel: Kernel,
     ) -> Candidates {
-        let asked = asked.filter(|&value| value < COMMON);
+        let asked = asked.filter(|&value| value < LIKELY);
         let plan = if asked.is_some() { &[Sides::TwoAndUp, Sides::One][..] } else { &[Sides::All] };
         let (mut candidates, mut is_open) = (Candidates::ANY, false);
         self.used = 0;

@@ -33,6 +33,9 @@ pub type Searched<T> = Result<T, Halt>;
 
 /// Nodes between two calls of the supervisor.
 const POLL: u64 = 1 << 12;
+/// Values from here up are rare among options. Seeking one would solve nearly every option, so it
+/// is cheaper to work up from the least candidate, and stop at the region's own value.
+const RARE: u8 = 8;
 /// Threads keep out of each other's way in options that take this much effort.
 const SHARED_EFFORT: f32 = 4096.0;
 
@@ -163,7 +166,7 @@ impl<'a> Search<'a> {
         candidates: &mut Candidates,
         asked: Option<u8>,
     ) -> Searched<()> {
-        if let Some(asked) = asked.filter(|&asked| asked > candidates.least()) {
+        if let Some(asked) = asked.filter(|&asked| asked > candidates.least() && asked < RARE) {
             self.seek(region, frame, candidates, asked)?;
         }
         // The mex is the least value that no option has.
