@@ -60,6 +60,14 @@ def regions(bench: Bench) -> None:
     bench.figure("irregular arenas that agree", f"{len(known)}, in {seconds:.0f} s")
 
 
+def frontier(bench: Bench) -> None:
+    """No other program has these values, so they only show that gametab still finds the same."""
+    endgame_table(bench)
+    for rows, cols, value in [(4, 17, 13), (8, 9, 4)]:
+        run = solve(bench, empty(rows, cols), value)
+        bench.figure(f"{rows}×{cols} = {value}", f"{run.seconds:.0f} s, {run.peak_mib:.0f} MiB")
+
+
 def match(against: str, games: int, percent: float, bench: Bench) -> None:
     """Half the games are on the contest arena. The player has no stored table."""
     report = bench.gametab(f"match --against {against} --games {games} --no-save --json").json()
@@ -79,6 +87,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "table": table,
     "rectangles": rectangles,
     "regions": regions,
+    "frontier": frontier,
     **{name: partial(match, name, 1000, 99.5) for name in ["random", "greedy", "ones"]},
     **{name: partial(match, name, 200, 99) for name in ["alphabeta", "mcts"]},
 }
