@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{During, Result, refuse};
 use crate::run::interrupt::Grace;
-use crate::text::show::size;
+use crate::text::show::{estimate, size};
 
 /// The sole right to write one file, held through a lock on a hidden file beside it.
 ///
@@ -71,8 +71,9 @@ impl Claim {
     pub fn reserve(&self, bytes: f64) -> Result<()> {
         match fs4::available_space(folder_of(&self.path)) {
             Ok(free) if bytes > free as f64 => {
-                let (path, needed, free) = (self.path.display(), size(bytes), size(free as f64));
-                refuse!("{path} needs about {needed} of disk, but {free} is free")
+                let (path, needed, free) =
+                    (self.path.display(), estimate(bytes), size(free as f64));
+                refuse!("{path} needs {needed} of disk, but {free} is free")
             }
             _ => Ok(()),
         }

@@ -21,7 +21,7 @@ Examples:
   gametab checkdigit upc 0 72043 00018 7
   gametab checkdigit parity 1110000 --complete
   gametab checkdigit isbn10 0-9824775-2-X --convert
-  gametab checkdigit grid 011011/100010/101001/010100
+  gametab checkdigit grid 011011/100010/101001/010100     finds the wrong bit
   gametab checkdigit --errors")]
 pub struct Args {
     /// How the code is checked

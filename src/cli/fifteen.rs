@@ -1,10 +1,9 @@
 //! `gametab fifteen`.
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{RowOptions, Verdict};
+use super::shared::{RowOptions, Verdict, written};
 use crate::error::Result;
 use crate::games::classics::fifteen::{Fifteen, Position};
-use crate::games::play::Move;
 
 /// Fifteen, which is tic-tac-toe on a magic square
 #[derive(clap::Args)]
@@ -27,7 +26,7 @@ pub fn run(Args { row }: Args) -> Result<()> {
         "Fifteen: three cards sum to 15 just if they lie on a line of the magic square\n\n{}",
         position.picture(["First player", "Second player"])
     );
-    let moves = moves.map(|Move { words, to }| Move { words, to: to.to_string() }).collect();
+    let moves = moves.map(written).collect();
     Verdict { board, outcome: Some(position.outcome()), moves, ..Verdict::default() }
         .deliver(&row.game)
 }

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::games::classics::graph::{Graph, Solved};
 use crate::games::play::{Move, Playable};
 use crate::run::Run;
-use crate::text::show::printable;
+use crate::text::{self, show::printable};
 
 /// Any finite game, from a list of its moves
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ with no move loses.
 
 Examples:
   gametab graph moves.csv
-  gametab graph moves.csv --position start
+  gametab graph moves.csv --position summit
   python3 my_game.py | gametab graph - --format csv")]
 pub struct Args {
     /// The moves, or - to read them from stdin
@@ -33,15 +33,20 @@ pub fn run(Args { file, game: options }: Args) -> Result<()> {
     if let Some(name) = options.start.text()? {
         return judge(&solve(&file, &session.run)?, &name, &options);
     }
-    let graph = Graph::read(&file, &session.run)?;
+    let graph = read(&file, &session.run)?;
     let (name, header) = graph.identity();
     let table = session.table(&name, header, |writer| graph.tabulate(writer, &session.run))?;
     let title = format!("{}: {}", printable(&file.display().to_string()), graph.size());
     TableReport::new(&table, table.rows(), name, title).deliver(&session, &options)
 }
 
+fn read(file: &Path, run: &Run) -> Result<Graph> {
+    let text = text::file::read(file, Graph::longest_text(run))?;
+    Graph::parse(&text, run).map_err(|error| error.at(file.display()))
+}
+
 fn solve(file: &Path, run: &Run) -> Result<Solved> {
-    Solved::new(Graph::read(file, run)?, run)
+    Solved::new(read(file, run)?, run)
 }
 
 fn judge(solved: &Solved, name: &str, options: &GameOptions) -> Result<()> {
@@ -55,7 +60,7 @@ fn judge(solved: &Solved, name: &str, options: &GameOptions) -> Result<()> {
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  gametab play graph moves.csv --position start")]
+  gametab play graph moves.csv --position summit")]
 pub struct PlayArgs {
     /// The moves, as lines from,to
     file: PathBuf,

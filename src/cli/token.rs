@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, Session, TableReport, Verdict};
+use super::shared::{GameOptions, Session, TableReport, Verdict, written};
 use crate::error::{Result, bad_input};
 use crate::games::classics::token::{Board, Piece, Solved, Square, Token};
-use crate::games::play::Move;
 use crate::nimber::Outcome;
 use crate::table::{Cell, Table};
 use crate::text::{file, number};
@@ -42,7 +41,7 @@ struct Rules {
     #[arg(long, value_name = "C", value_parser = number::positive)]
     cols: Option<u64>,
 
-    /// How the token moves
+    /// A king steps; a queen slides any distance, but not across the swamp
     #[arg(long, value_enum, default_value_t)]
     piece: Piece,
 
@@ -123,7 +122,7 @@ fn judge(solved: &Solved, token: Square, options: &GameOptions) -> Result<()> {
     let title = solved.game.title();
     let board = format!("{title}\n\n{picture}\nThe token @ is at {token}. P is safe to move to.\n");
     let moves = solved.winning_moves(token);
-    let moves = moves.map(|Move { words, to }| Move { words, to: to.to_string() }).collect();
+    let moves = moves.map(written).collect();
     Verdict::of_grundy(board, solved.grundy(token), moves).deliver(options)
 }
 

@@ -2,12 +2,11 @@
 
 use super::{Options, name};
 use crate::cli::play::{PlayOptions, at_terminal};
-use crate::cli::shared::{Session, Verdict};
+use crate::cli::shared::{Session, Verdict, written};
 use crate::error::Result;
 use crate::games::heap::play::{Judge, Match};
 use crate::games::heap::position::Solved;
 use crate::games::heap::{Board, Goal, Rules, Until, table};
-use crate::games::play::Move;
 use crate::text::show::joined;
 
 /// A sum of more heaps than this is not spelled out.
@@ -33,7 +32,7 @@ pub fn judge(rules: &Rules, typed: &str, options: &Options, session: &Session) -
     let board = Board::read(rules, typed)?;
     let judge = judge_of(rules, &board, (options.misere, options.max), session)?;
     let (value, moves) = judge.judge(&board, options.game.moves.saturating_add(1))?;
-    let moves = moves.into_iter().map(|Move { words, to }| Move { words, to: to.to_string() });
+    let moves = moves.into_iter().map(written);
     let play = if options.misere { ", misère" } else { "" };
     let mut verdict =
         Verdict::of_grundy(format!("{}{play}: {board}\n", rules.title()), value, moves.collect());

@@ -1,7 +1,6 @@
 //! A list of moves, `from,to`, as people save it.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
@@ -9,7 +8,6 @@ use super::{Graph, Node, numeral};
 use crate::error::{Result, bad_input};
 use crate::run::Run;
 use crate::text::delimited::{self, Record, Records};
-use crate::text::file;
 use crate::text::show::{counted, quoted};
 
 /// Small enough that a `Node` can number every position.
@@ -29,12 +27,12 @@ const PER_MOVE: usize = 12;
 const PER_POSITION: usize = 120;
 
 impl Graph {
-    pub fn read(path: &Path, run: &Run) -> Result<Graph> {
-        let text = file::read(path, LARGEST_FILE.min(run.memory / 4 * 3))?;
-        Graph::parse(&text, run).map_err(|error| error.at(path.display()))
+    /// The most text that [`Graph::parse`] may be given.
+    pub fn longest_text(run: &Run) -> u64 {
+        LARGEST_FILE.min(run.memory / 4 * 3)
     }
 
-    pub(super) fn parse(text: &str, run: &Run) -> Result<Graph> {
+    pub fn parse(text: &str, run: &Run) -> Result<Graph> {
         let lines = text.bytes().filter(|&byte| byte == b'\n').count() + 1;
         let mut names = Names { nodes: FxHashMap::default(), bytes: text.len() + PER_MOVE * lines };
         run.reserve(names.bytes as f64, "the graph")?;

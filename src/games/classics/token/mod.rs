@@ -24,10 +24,8 @@ const DIRECTIONS: [(usize, usize); 3] = [(1, 0), (0, 1), (1, 1)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Piece {
-    /// Steps to the next square
     #[default]
     King,
-    /// Slides any distance, but not across the swamp
     Queen,
 }
 

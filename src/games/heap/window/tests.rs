@@ -44,6 +44,27 @@ fn a_recurring_window_proves_the_least_period_and_counts_on_by_it() {
     assert_eq!(run(rules, head, to(1_000_003), None).unwrap().tally, Tally::of(0, &values, true));
 }
 
+/// A real head would make this file of format version 1 too large to keep.
+#[test]
+fn a_kept_checkpoint_of_a_sliding_window_carries_on() {
+    let (rules, job) = (&"0.454".parse().unwrap(), "the window of 0.454");
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1/sliding.checkpoint");
+    // MAKE
+    if !std::path::Path::new(path).exists() {
+        run(rules, 1 << 12, to(30_000), Some(&Checkpoint::claim(path.as_ref(), job).unwrap()))
+            .unwrap();
+    }
+    // END
+    let state =
+        crate::checkpoint::decode(&std::fs::read(path).unwrap(), job, path.as_ref()).unwrap();
+    assert!(matches!(&state, State::Sliding(sliding) if sliding.solved() == 30_001));
+    let job = Job { rules, goal: to(50_000), head: 1 << 12, checkpoint: None };
+    assert_eq!(
+        job.run(state, &Run::default()).unwrap(),
+        run(rules, 1 << 12, job.goal, None).unwrap()
+    );
+}
+
 #[test]
 fn a_game_that_needs_more_than_the_head_is_refused() {
     for code in ["0.6", "0.007", "0.167", "sub:squares"] {
