@@ -6,20 +6,16 @@ use common::{Sandbox, answers, rows, text};
 
 #[test]
 fn a_sweep_matches_the_census() {
-    let swept =
-        rows(&Sandbox::new().ok("sweep '0.1?7' '4.?5' 0.356 0.644 --max 20000 --format csv"));
-    let census = answers("octal_census.csv");
-    let mut compared = 0;
-    for (row, known) in
-        swept.iter().filter_map(|r| Some((r, census.iter().find(|k| k["code"] == r["code"])?)))
-    {
-        assert!(
-            ["max_n", "preperiod", "period"].iter().all(|&key| row[key] == known[key]),
-            "{row:?}"
-        );
-        compared += 1;
+    let census: Vec<_> = answers("octal_census.csv").into_iter().skip(7).step_by(23).collect();
+    let codes: Vec<&str> = census.iter().map(|known| &*known["code"]).collect();
+    let line = format!("sweep {} --max 20000 --format csv", codes.join(" "));
+    let swept = rows(&Sandbox::new().ok(&line));
+    assert_eq!(swept.len(), census.len());
+    for (row, known) in swept.iter().zip(&census) {
+        for key in ["code", "max_n", "preperiod", "period"] {
+            assert_eq!(row[key], known[key], "{row:?}");
+        }
     }
-    assert_eq!((swept.len(), compared > 5), (18, true));
 }
 
 #[test]

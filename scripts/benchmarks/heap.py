@@ -1,6 +1,7 @@
 """Heap games beside ogsolve's best method: whole processes, with the table stored."""
 
 import array
+import hashlib
 import itertools
 import re
 import shutil
@@ -12,6 +13,8 @@ from .harness import Bench, Measured, agree, answers
 
 METHODS = ("rcs", "rc2s")
 RUNS = 3
+# Of the histogram of 0.167 to 2^32 that Marek Rogalski published, written as gametab writes it.
+HISTOGRAM_SHA256 = "af65cb198c14f81c3395f290edd0d1f12389a975c98df8fc6fc6e0c3d0caa44c"
 
 
 def kernels(bench: Bench) -> list[str]:
@@ -98,9 +101,14 @@ def window(bench: Bench) -> None:
         table, slid = (fresh(bench, f"heap {line} {how}", runs=1) for how in ("", "--window"))
         keys = ["period"] if "period" in line else ["rows", "last_value", "largest", "largest_at"]
         agree(line, [slid.json()[key] for key in keys], [table.json()[key] for key in keys])
+        if "period" in line:
+            proof = {"preperiod": 160_949_019, "period": 60_620_715, "saltus": 0, "proved": True}
+            agree(line, table.json()["period"], proof)
         bench.figure(line, f"{table.seconds:.1f} s, {table.peak_mib:.0f} MiB")
         runs[line] = slid
-    runs["0.167 --max 2^32"] = fresh(bench, "heap 0.167 --max 2^32 --window", runs=1)
+    long = runs["0.167 --max 2^32"] = fresh(bench, "heap 0.167 --max 2^32 --window", runs=1)
+    counts = (bench.folder / long.json()["files"]["csv"]).read_bytes()
+    agree("0.167 to 2^32", hashlib.sha256(counts).hexdigest(), HISTOGRAM_SHA256)
     for line, run in runs.items():
         figure = f"{run.seconds:.1f} s, {run.peak_mib:.0f} MiB"
         bench.target(f"{line} --window, under 256 MiB", figure, run.peak_mib < 256)
