@@ -1,11 +1,10 @@
 //! The solver's memory: the candidates of each region met, under its exact key.
 //!
-//! All threads read it and add to it at once. When it is crowded they all pause, and one of them
-//! grows it or thins it out. A search keeps its own path, so forgetting never makes it start over.
+//! All threads read it and add to it at once. When it is crowded they pause (see `lease`), and it
+//! is grown or thinned out. A search keeps its own path, so forgetting never makes it start over.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::{hint, iter};
 
 use super::candidates::Candidates;
@@ -28,13 +27,6 @@ pub struct Memo {
     small: Small,
     /// The bytes that the tables may take.
     limit: usize,
-}
-
-/// One thread's access to a shared memo.
-pub struct Lease<'a> {
-    lock: &'a RwLock<Memo>,
-    /// Given up only while room is made.
-    guard: Option<RwLockReadGuard<'a, Memo>>,
 }
 
 /// Entries taken out of a memo: for each variant, the candidates and then the key of each.
@@ -61,26 +53,6 @@ pub fn hash(key: &[u64]) -> u64 {
         let mixed = (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
     })
-}
-
-impl<'a> Lease<'a> {
-    pub fn new(lock: &'a RwLock<Memo>) -> Self {
-        Lease { lock, guard: Some(lock.read().unwrap_or_else(PoisonError::into_inner)) }
-    }
-
-    #[inline(always)]
-    pub fn memo(&self) -> &Memo {
-        self.guard.as_ref().expect("a lease is renewed as soon as it is given up")
-    }
-
-    /// If the memo is crowded, waits for every other thread to call this too, and makes room.
-    pub fn make_room(&mut self) {
-        if self.memo().shelves.iter().any(Shelf::is_crowded) {
-            self.guard = None;
-            self.lock.write().unwrap_or_else(PoisonError::into_inner).make_room();
-            *self = Lease::new(self.lock);
-        }
-    }
 }
 
 impl Memo {
@@ -140,13 +112,17 @@ impl Memo {
         self.shelves.iter().map(|shelf| shelf.filled.load(Relaxed)).sum()
     }
 
+    pub fn is_crowded(&self) -> bool {
+        self.shelves.iter().any(Shelf::is_crowded)
+    }
+
     fn bytes(&self) -> usize {
         self.shelves.iter().map(|shelf| 8 * shelf.words.len()).sum()
     }
 
     /// Grows each crowded table while old and new together fit the limit. After that it forgets
     /// the smaller half of the regions, which are the cheapest to solve again.
-    fn make_room(&mut self) {
+    pub fn make_room(&mut self) {
         for i in 0..self.shelves.len() {
             let spare = self.limit.saturating_sub(self.bytes());
             let shelf = &mut self.shelves[i];

@@ -10,6 +10,7 @@ mod arena;
 mod candidates;
 mod endgames;
 mod grid;
+mod lease;
 mod memo;
 mod opponents;
 mod options;

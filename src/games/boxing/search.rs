@@ -9,13 +9,13 @@
 //! The memo rules a value out only for an option that is known to have it, or because the region
 //! is solved. So a proof can always be played out from the memo, without searching again.
 
-use std::sync::RwLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::candidates::Candidates;
 use super::endgames::Index;
-use super::memo::{Lease, Memo, hash};
+use super::lease::{Lease, SharedMemo};
+use super::memo::{Memo, hash};
 use super::region::Region;
 use super::scan::{Knowledge, Piece, Scan};
 use crate::run::Kernel;
@@ -63,7 +63,7 @@ struct Frame {
 /// What the threads of one search share.
 #[derive(Clone, Copy)]
 pub struct Team<'a> {
-    pub memo: &'a RwLock<Memo>,
+    pub memo: &'a SharedMemo,
     pub endgames: Index<'a>,
     pub kernel: Kernel,
     /// Hashes of the regions that threads are working on; empty for a lone thread.
@@ -83,7 +83,7 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(team: Team<'a>, thread: usize) -> Self {
-        let lease = Lease::new(team.memo);
+        let lease = team.memo.lease();
         Self { team, lease, thread, nodes: 0, scan: Scan::default(), spare_frames: Vec::new() }
     }
 

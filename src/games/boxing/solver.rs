@@ -6,10 +6,10 @@
 use std::iter;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use super::endgames::Endgames;
+use super::lease::SharedMemo;
 use super::memo::{Entries, Memo};
 use super::scan::Knowledge;
 use super::search::{Halt, Search, Searched, Team};
@@ -46,7 +46,7 @@ impl Limit {
 type Save<'a> = Box<dyn FnMut(&Entries) -> Result<()> + 'a>;
 
 pub struct Solver<'a> {
-    memo: RwLock<Memo>,
+    memo: SharedMemo,
     memo_bytes: u64,
     endgames: &'a Endgames,
     run: Run,
@@ -64,7 +64,7 @@ impl<'a> Solver<'a> {
         let memo_bytes = (run.memory - fixed) / 4 * 3;
         let limit = memo_bytes.try_into().unwrap_or(usize::MAX);
         Ok(Solver {
-            memo: RwLock::new(Memo::new(run.threads, limit, endgames.small.clone())?),
+            memo: SharedMemo::new(Memo::new(run.threads, limit, endgames.small.clone())?),
             memo_bytes,
             endgames,
             run: run.clone(),
@@ -79,7 +79,7 @@ impl<'a> Solver<'a> {
     }
 
     pub fn memo(&mut self) -> &mut Memo {
-        self.memo.get_mut().unwrap_or_else(PoisonError::into_inner)
+        self.memo.get_mut()
     }
 
     /// The nodes searched so far.
