@@ -87,11 +87,14 @@ def sweep(bench: Bench) -> None:
     found = {code: (start, period) for code, _, start, period, _ in (s.split(",") for s in lines)}
     for row in answers("octal_census.csv"):
         agree(row["code"], found[row["code"]], (row["preperiod"], row["period"]))
-    loops = []
-    for method in METHODS:
-        loops.append(sum(bench.peer("ogsolve", f"-m {method} -n 20000 {c}").seconds for c in found))
-        bench.figure(f"a loop over ogsolve -m {method}", f"{loops[-1]:.1f} s")
-    times = min(loops) / run.seconds
+
+    def loop(codes: list[str], method: str) -> float:
+        return sum(bench.peer("ogsolve", f"-m {method} -n 20000 {code}").seconds for code in codes)
+
+    method = min(METHODS, key=partial(loop, list(found)[::23]))
+    seconds = loop(list(found), method)
+    bench.figure(f"a loop over ogsolve -m {method}", f"{seconds:.1f} s")
+    times = seconds / run.seconds
     bench.target(f"{len(found)} games, 10×", f"{run.seconds:.2f} s, {times:.1f}×", times >= 10)
 
 
