@@ -66,7 +66,8 @@ def compare(code: str, goal: int | None, ratio: int, bench: Bench) -> None:
     for kernel, (threads, full) in itertools.product(
         kernels(bench), TARGETS.get(code, [(2, ratio)])
     ):
-        run = fresh(bench, f"{line} --threads {threads} --kernel {kernel}")
+        runs = 1 if kernel == "scalar" else RUNS
+        run = fresh(bench, f"{line} --threads {threads} --kernel {kernel}", runs)
         agree(code, checksum(stored_values(bench, run.json()["files"]["table"])), expected)
         due = {"avx512": full, "avx2": full / 2, "scalar": 1}[kernel]
         times, each = peer.seconds / run.seconds, run.seconds / heaps * 1e9

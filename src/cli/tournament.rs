@@ -23,7 +23,7 @@ Each arena is played twice, once from each seat. The same seed gives the same ga
 
 Examples:
   gametab match --against random --games 100 --seed 1
-  gametab match --against mcts --games 20 --position @examples/potm_arena.txt --json")]
+  gametab match --against mcts --games 20 --arenas contest --json")]
 pub struct Args {
     /// The opponent
     #[arg(long, value_name = "NAME", value_enum)]

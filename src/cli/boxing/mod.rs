@@ -28,7 +28,7 @@ A move captures any square of free cells. Whoever captures the last cell wins. A
 
 Examples:
   gametab boxing --position ----o--/----o--/-------
-  gametab boxing --position @examples/potm_arena.txt --best-move
+  gametab boxing --position @arena.txt --best-move
   gametab boxing --rows 4 --cols 10       the value of every empty rectangle up to 4×10
   gametab boxing --regions 7              the endgame table, which later runs use")]
 pub struct Args {

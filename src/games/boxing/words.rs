@@ -3,22 +3,17 @@
 
 use std::sync::atomic::AtomicU64;
 
-use memmap2::{MmapMut, MmapRaw};
+use memmap2::MmapRaw;
 
-use crate::error::{Error, Result};
-use crate::text::show::size;
+use crate::error::Result;
+use crate::run::zeroed;
 
 /// Words that start as zeros.
 pub struct Words(MmapRaw);
 
 impl Words {
     pub fn new(count: usize) -> Result<Self> {
-        let map = MmapMut::map_anon(8 * count).map_err(|cause| {
-            Error::Refused(format!("cannot get {} of memory: {cause}", size(8.0 * count as f64)))
-        })?;
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Words(map.into()))
+        Ok(Words(zeroed::pages(8 * count)?.into()))
     }
 }
 
