@@ -1,11 +1,12 @@
 //! `gametab sweep`.
 
+use std::collections::HashMap;
 use std::fs;
 
 use super::shared::{GameOptions, Session, TableReport};
 use crate::error::{Error, Result, bad_input};
 use crate::games::heap::sweep::{self, Findings, Games, Plan, Shard};
-use crate::games::heap::{Goal, Until};
+use crate::games::heap::{Goal, Rules, Until};
 use crate::table::Table;
 use crate::text::show::{counted, grouped, printable};
 use crate::text::{file, number};
@@ -120,9 +121,11 @@ fn finished_before(games: &Games, max_n: u64, session: &Session) -> Findings {
         (name.starts_with("sweep-") && name.ends_with(".gtab")).then(|| entry.path())
     });
     let earlier = paths.filter_map(|path| Plan::read(&Table::open(path).ok()?).ok());
+    let wanted: HashMap<&Rules, &String> =
+        games.by_code.iter().map(|(code, rules)| (rules, code)).collect();
     let carried = earlier.flat_map(|(_, findings)| findings).filter_map(|(code, finding)| {
-        let finding = finding.carried_to(games.by_code.get(&code)?, max_n)?;
-        Some((code, finding))
+        let rules: Rules = code.parse().ok()?;
+        Some((wanted.get(&rules)?.to_string(), finding.carried_to(&rules, max_n)?))
     });
     carried.collect()
 }

@@ -1,6 +1,6 @@
 //! The games of a sweep: patterns and files of them, and their division into shards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
@@ -18,10 +18,11 @@ const MOST_AMOUNTS: usize = 1 << 23;
 const HEADINGS: [&str; 3] = ["code", "rules", "game"];
 const MOST_SHARDS: u64 = 100_000;
 
-/// Games by their canonical spelling, each once.
+/// Games, each once. A code keeps the zeros that it was first given with, as in `0.320`.
 #[derive(Default)]
 pub struct Games {
     pub by_code: BTreeMap<String, Rules>,
+    canonical: HashSet<String>,
     amounts: usize,
 }
 
@@ -66,7 +67,14 @@ impl Games {
                     grouped(MOST_AMOUNTS as u64)
                 );
             }
-            self.by_code.insert(rules.to_string(), rules);
+            let canonical = rules.to_string();
+            let typed = String::from_utf8_lossy(code.trim_ascii());
+            let is_padded =
+                typed.strip_prefix(&canonical).is_some_and(|rest| rest.bytes().all(|b| b == b'0'));
+            let spelling = if is_padded { typed.into_owned() } else { canonical.clone() };
+            if self.canonical.insert(canonical) {
+                self.by_code.insert(spelling, rules);
+            }
         }
         Ok(())
     }
