@@ -9,6 +9,8 @@
 
 use std::collections::VecDeque;
 
+use crate::bitset;
+
 /// From `limit` on, until the next step, a row has `value`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {
@@ -51,23 +53,22 @@ impl Rows {
     pub fn next_row(&mut self) -> &[Step] {
         let n = self.next;
         self.next += 1;
-        self.row.clear();
-        let mut step = Step { limit: 0, value: 0 };
-        for value in 0..self.source.len() {
-            if self.due[value] <= n {
-                self.catch_up(value, n);
+        // Neither pass branches on a single value: which are due, or start a step, is erratic.
+        for first in (0..self.due.len()).step_by(64) {
+            let due = self.due[first..].iter().take(64).rev();
+            for place in bitset::ones(due.fold(0, |bits, &due| bits << 1 | u64::from(due <= n))) {
+                self.catch_up(first + place, n);
             }
-            if self.source[value] == NOBODY {
-                break;
-            }
-            let take = n - self.source[value];
-            if take > step.limit {
-                self.row.push(step);
-                step.limit = take;
-            }
-            step.value += 1;
         }
-        self.row.push(step);
+        self.row.resize(self.source.len() + 1, Step { limit: 0, value: 0 });
+        let (mut step, mut steps) = (Step { limit: 0, value: 0 }, 0);
+        for &source in self.source.iter().take_while(|&&source| source != NOBODY) {
+            self.row[steps] = step;
+            steps += usize::from(n - source > step.limit);
+            step = Step { limit: step.limit.max(n - source), value: step.value + 1 };
+        }
+        self.row[steps] = step;
+        self.row.truncate(steps + 1);
         let mut until = NEVER;
         for place in (0..self.row.len()).rev() {
             let Step { limit, value } = self.row[place];
@@ -96,7 +97,11 @@ impl Rows {
             self.changes.resize(value + 1, VecDeque::new());
         }
         let changes = &mut self.changes[value];
-        let first = changes.partition_point(|change| change.from < from);
+        // Thousands of changes may be waiting, but a new one nearly always falls among the last.
+        let first = match changes.iter().rev().take(32).position(|change| change.from < from) {
+            Some(later) => changes.len() - later,
+            None => changes.partition_point(|change| change.from < from),
+        };
         if until > self.last {
             changes.truncate(first);
             changes.push_back(Change { from, source });
