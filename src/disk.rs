@@ -1,11 +1,11 @@
 //! Writing files so that a crash or a second writer harms nothing.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{BufWriter, Write};
+use std::fs::{self, File, Metadata, TryLockError};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{During, Result, refuse};
-use crate::run::interrupt::Grace;
+use crate::error::{During, Error, Result, refuse};
+use crate::run::{Run, Saving};
 use crate::text::show::{estimate, size};
 
 /// The sole right to write one file, held through a lock on a hidden file beside it.
@@ -15,12 +15,12 @@ use crate::text::show::{estimate, size};
 pub struct Claim {
     path: PathBuf,
     _lock: File,
-    _grace: Grace,
+    _saving: Saving,
 }
 
 impl Claim {
     /// Claims `path`. This makes its folder, and so finds an unwritable one before any work.
-    pub fn take(path: &Path) -> Result<Self> {
+    pub fn take(path: &Path, run: &Run) -> Result<Self> {
         let folder = folder_of(path);
         fs::create_dir_all(folder).during("make the folder", folder)?;
         let lock_path = hidden(path, "lock");
@@ -38,9 +38,13 @@ impl Claim {
                 Err(TryLockError::Error(error)) => return Err(error).during("lock", path),
             }
             // The last holder may have removed this lock file since it was opened.
-            if is_at(&lock, &lock_path) {
+            if is_same_file(lock.metadata(), fs::metadata(&lock_path)) != Some(false) {
                 let _ = lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id()));
-                return Ok(Claim { path: path.to_owned(), _lock: lock, _grace: Grace::begin() });
+                return Ok(Claim {
+                    path: path.to_owned(),
+                    _lock: lock,
+                    _saving: run.cancel.saving(),
+                });
             }
         }
     }
@@ -92,13 +96,14 @@ impl Drop for Claim {
 /// Writes a whole file or none: `path` keeps what it had until `write` has succeeded.
 pub fn replace(
     path: &Path,
+    run: &Run,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<()>,
 ) -> Result<()> {
     let fill = |file: &File| {
         let mut out = BufWriter::with_capacity(1 << 16, file);
         match write(&mut out) {
             Ok(()) => out.flush().during("write", path),
-            Err(crate::Error::Output(error)) => Err(error).during("write", path),
+            Err(Error::Output(error)) => Err(error).during("write", path),
             Err(other) => Err(other),
         }
     };
@@ -106,7 +111,7 @@ pub fn replace(
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return fill(&File::options().write(true).open(path).during("write", path)?);
     }
-    let _grace = Grace::begin();
+    let _saving = run.cancel.saving();
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let draft = (tempfile::Builder::new().prefix(".gametab-"))
         .make_in(folder_of(&target), |name| File::create_new(name))
@@ -123,14 +128,15 @@ fn hidden(path: &Path, role: &str) -> PathBuf {
     path.with_file_name(format!(".{}.{role}", path.file_name().unwrap_or_default().display()))
 }
 
+/// Whether two files are one, under whatever names. `None` where the system cannot tell.
 #[cfg(unix)]
-fn is_at(file: &File, path: &Path) -> bool {
+pub fn is_same_file(a: io::Result<Metadata>, b: io::Result<Metadata>) -> Option<bool> {
     use std::os::unix::fs::MetadataExt;
-    let identity = |found: fs::Metadata| (found.dev(), found.ino());
-    file.metadata().map(identity).ok() == fs::metadata(path).map(identity).ok()
+    let identity = |found: Metadata| (found.dev(), found.ino());
+    Some(a.map(identity).ok() == b.map(identity).ok())
 }
 
 #[cfg(not(unix))]
-fn is_at(_: &File, _: &Path) -> bool {
-    true
+pub fn is_same_file(_: io::Result<Metadata>, _: io::Result<Metadata>) -> Option<bool> {
+    None
 }

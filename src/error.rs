@@ -42,7 +42,7 @@ pub enum Error {
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 
-    /// SIGINT or SIGTERM arrived.
+    /// The run was cancelled, as the command's is by SIGINT or SIGTERM.
     #[error("interrupted")]
     Interrupted,
 }

@@ -6,13 +6,13 @@
 mod analysis;
 mod bitset;
 mod checkdigit;
-mod checkpoint;
 mod cli;
 mod disk;
 mod error;
 mod games;
 mod nimber;
 mod run;
+mod store;
 mod table;
 #[cfg(test)]
 mod testing;
@@ -22,4 +22,5 @@ mod text;
 pub use cli::main;
 pub use error::{Error, Result};
 pub use games::heap::Rules;
+pub use run::Run;
 pub use table::{Cell, Table};

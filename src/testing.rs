@@ -4,6 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::run::Run;
+
 /// Settings for a property test that tries the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1956), failure_persistence: None, ..Config::default() }
@@ -23,4 +25,11 @@ pub fn mutated(sample: &str) -> impl Strategy<Value = String> + use<> {
         }
         text.into_iter().collect()
     })
+}
+
+/// A silent run on the whole machine.
+impl Default for Run {
+    fn default() -> Self {
+        Run::new(0).unwrap()
+    }
 }

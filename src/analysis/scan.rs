@@ -43,7 +43,7 @@ pub fn scan<Tally: Default + Send>(
     };
     for round in pieces(rows, 64 * SHARE * run.threads as u64) {
         let shares: Vec<_> = pieces(round, SHARE).collect();
-        for tally in shares.into_par_iter().map(share).collect::<Vec<_>>() {
+        for tally in run.parallel(|| shares.into_par_iter().map(share).collect::<Vec<_>>()) {
             merge(tally?);
         }
     }

@@ -3,11 +3,12 @@
 use serde_json::json;
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, Session, TableReport, Verdict, written};
+use super::shared::{GameOptions, TableReport, Verdict, written};
 use crate::error::{Result, bad_input};
 use crate::games::chomp::position::{self, Game};
 use crate::games::chomp::{Contents, Shape, Tabulation};
 use crate::nimber::Outcome;
+use crate::store::Store;
 use crate::table::Table;
 use crate::text::number;
 use crate::text::show::{aligned, counted, grouped};
@@ -63,9 +64,9 @@ impl BoxOptions {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let session = Session::start(&args.game.store, &args.game.machine)?;
+    let store = args.game.open()?;
     if let Some(typed) = args.game.start.text()? {
-        return judge(&Shape::parse(&typed)?, &session, &args);
+        return judge(&Shape::parse(&typed)?, &store, &args);
     }
     let Some((rows, cols)) = args.board.sides()? else {
         bad_input!("give --rows R --cols C for a table, or --position P for one position");
@@ -75,13 +76,12 @@ pub fn run(args: Args) -> Result<()> {
         (false, true) => Contents::Values,
         (false, false) => Contents::PPositions,
     };
-    tabulate(&Tabulation::new(rows, cols, contents)?, &session, &args.game)
+    tabulate(&Tabulation::new(rows, cols, contents)?, &store, &args.game)
 }
 
-fn tabulate(job: &Tabulation, session: &Session, options: &GameOptions) -> Result<()> {
+fn tabulate(job: &Tabulation, store: &Store, options: &GameOptions) -> Result<()> {
     let (name, saved) = (job.name(), !options.store.no_save);
-    let table =
-        session.table(&name, job.header(), |writer| job.write(writer, saved, &session.run))?;
+    let table = store.table(&name, job.header(), |writer| job.write(writer, saved, &store.run))?;
     let holds = match job.contents {
         Contents::PPositions => "the P-positions",
         Contents::Values => "the Grundy values",
@@ -100,7 +100,7 @@ fn tabulate(job: &Tabulation, session: &Session, options: &GameOptions) -> Resul
         Contents::Values => summarise_values(&table, &size, &mut report)?,
         Contents::Openings { .. } => summarise_openings(&table, &mut report)?,
     }
-    report.deliver(session, options)
+    report.deliver(store, options)
 }
 
 fn summarise_values(table: &Table, size: &str, report: &mut TableReport) -> Result<()> {
@@ -157,8 +157,8 @@ fn summarise_openings(table: &Table, report: &mut TableReport) -> Result<()> {
     Ok(())
 }
 
-fn judge(shape: &Shape, session: &Session, args: &Args) -> Result<()> {
-    let run = &session.run;
+fn judge(shape: &Shape, store: &Store, args: &Args) -> Result<()> {
+    let run = &store.run;
     // The value comes first: it needs the more memory, so a refusal comes before any work.
     let wanted = args.grundy || position::value_is_cheap(shape);
     let value = wanted.then(|| position::value(shape, run)).transpose()?;
@@ -199,6 +199,6 @@ pub fn play(args: PlayArgs) -> Result<()> {
         (Some(typed), _) => Shape::parse(&typed)?,
         (None, (rows, cols)) => Shape::rectangle(rows, cols)?,
     };
-    let session = args.play.session()?;
-    at_terminal(Game::new(&start, &session.run)?, start, &args.play)
+    let store = args.play.store()?;
+    at_terminal(Game::new(&start, &store.run)?, start, &args.play)
 }

@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     let count = if is_counted { selection.count(&run)? } else { 0 };
     let filter: Filter = &|rows| selection.spans(rows);
     let filter = selection.has_condition().then_some(filter);
-    let rows = Rows { table, spans: &[selection.rows()], filter };
+    let rows = Rows { table, spans: &[selection.rows()], filter, run: &run };
     let write = |out: &mut (dyn Write + Send)| match format {
         Format::Csv => rows.csv(out),
         Format::Bfile => rows.bfile(out),
@@ -72,6 +72,6 @@ pub fn run(args: Args) -> Result<()> {
     };
     match &args.output {
         None => with_stdout(write),
-        Some(path) => disk::replace(path, write),
+        Some(path) => disk::replace(path, &run, write),
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, Session, TableReport, Verdict};
+use super::shared::{GameOptions, TableReport, Verdict};
 use crate::error::Result;
 use crate::games::classics::graph::{Graph, Solved};
 use crate::games::play::{Move, Playable};
@@ -29,15 +29,15 @@ pub struct Args {
 }
 
 pub fn run(Args { file, game: options }: Args) -> Result<()> {
-    let session = Session::start(&options.store, &options.machine)?;
+    let store = options.open()?;
     if let Some(name) = options.start.text()? {
-        return judge(&solve(&file, &session.run)?, &name, &options);
+        return judge(&solve(&file, &store.run)?, &name, &options);
     }
-    let graph = read(&file, &session.run)?;
+    let graph = read(&file, &store.run)?;
     let (name, header) = graph.identity();
-    let table = session.table(&name, header, |writer| graph.tabulate(writer, &session.run))?;
+    let table = store.table(&name, header, |writer| graph.tabulate(writer, &store.run))?;
     let title = format!("{}: {}", printable(&file.display().to_string()), graph.size());
-    TableReport::new(&table, table.rows(), name, title).deliver(&session, &options)
+    TableReport::new(&table, table.rows(), name, title).deliver(&store, &options)
 }
 
 fn read(file: &Path, run: &Run) -> Result<Graph> {
@@ -51,7 +51,7 @@ fn solve(file: &Path, run: &Run) -> Result<Solved> {
 
 fn judge(solved: &Solved, name: &str, options: &GameOptions) -> Result<()> {
     let node = solved.position(name)?;
-    let moves = solved.winning_moves(node).take(options.moves.saturating_add(1));
+    let moves = solved.winning_moves(node).take(options.most_moves());
     let moves = moves.map(|Move { words, to }| Move { words, to: solved.graph.name(to).into() });
     Verdict::of_grundy(solved.draw(&node), solved.grundy(node), moves.collect()).deliver(options)
 }
@@ -70,7 +70,7 @@ pub struct PlayArgs {
 }
 
 pub fn play(PlayArgs { file, play }: PlayArgs) -> Result<()> {
-    let solved = solve(&file, &play.session()?.run)?;
+    let solved = solve(&file, &play.store()?.run)?;
     let start =
         play.start.text()?.map_or_else(|| Ok(solved.start()), |name| solved.position(&name))?;
     at_terminal(solved, start, &play)

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shared::{guard_output, print};
+use super::shared::{guard_output, print, signalled_run};
 use crate::disk::{self, Claim};
 use crate::error::{Result, refuse};
 use crate::games::heap::sweep::{self, Findings, Plan};
-use crate::table::{Table, Writer, export};
+use crate::table::{Table, Writer, export::Rows};
 use crate::text::show::counted;
 
 /// Join the shards of a sweep
@@ -29,6 +29,7 @@ pub struct Args {
 }
 
 pub fn run(Args { files, output }: Args) -> Result<()> {
+    let run = signalled_run(1)?;
     let (plan, findings) = sweep::merge(files.iter().map(Table::open))?;
     let write = |claim| {
         let mut writer = Writer::create(claim, plan.header())?;
@@ -39,9 +40,9 @@ pub fn run(Args { files, output }: Args) -> Result<()> {
         guard_output(&output, &files.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
         let table = write(None)?;
         let rows = 0..table.rows();
-        disk::replace(&output, |out| export::csv(&table, &[rows], out))?;
+        disk::replace(&output, &run, |out| Rows::new(&table, &[rows], &run).csv(out))?;
     } else {
-        let claim = Claim::take(&output)?;
+        let claim = Claim::take(&output, &run)?;
         if !holds_already(&output, &plan, &findings)? {
             write(Some(claim))?;
         }

@@ -31,10 +31,9 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser};
-use shared::{Status, complain};
+use shared::{Status, complain, signals};
 
 use crate::error::{Error, Result};
-use crate::run::interrupt;
 use crate::text::show::{joined, printable};
 
 /// Written out, because clap's own list of 25 subcommands does not fit on a screen.
@@ -135,12 +134,17 @@ pub fn main() -> ExitCode {
         Ok(command) => command,
         Err(error) => return explain(&error),
     };
-    interrupt::listen();
-    match command.run() {
+    signals::listen();
+    let status = command.run();
+    debug_assert!(
+        rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().is_ok(),
+        "rayon was used outside the run's pool"
+    );
+    match status {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Negative) => ExitCode::from(1),
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(Error::Interrupted) => ExitCode::from(interrupt::exit_code()),
+        Err(Error::Interrupted) => ExitCode::from(signals::exit_code()),
         Err(error) => {
             complain(error);
             ExitCode::from(2)

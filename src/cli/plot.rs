@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
     });
     let (kind, x, y, colour) = (args.kind, args.x, args.y, args.colour);
     let request = Request { kind, x, y, colour, is_log: [args.log_x, args.log_y] };
-    disk::replace(&args.output, |out| {
+    disk::replace(&args.output, &run, |out| {
         let scene = draw(&selection, &request, &title, args.size, &run)?;
         Ok(if extension == "png" { scene.png(out) } else { scene.svg(out) }?)
     })

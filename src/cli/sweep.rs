@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::fs;
 
-use super::shared::{GameOptions, Session, TableReport};
+use super::shared::{GameOptions, TableReport};
 use crate::error::{Error, Result, bad_input};
 use crate::games::heap::sweep::{self, Findings, Games, Plan, Shard};
 use crate::games::heap::{Goal, Rules, Until};
+use crate::store::Store;
 use crate::table::Table;
 use crate::text::show::{counted, grouped, printable};
 use crate::text::{file, number};
@@ -51,24 +52,24 @@ pub fn run(args: Args) -> Result<()> {
     let plan =
         Plan { games: all.by_code.len(), digest: Games::digest(all.by_code.keys()), max_n, shard };
     let (name, games) = (name(&args.patterns, &plan), all.shard(shard));
-    let session = Session::start(&args.game.store, &args.game.machine)?;
+    let store = args.game.open()?;
     let job = format!("sweep {} to {max_n}, shard {}/{}", plan.digest, shard.index, shard.count);
     let mut checkpoint = None;
-    let table = session.table(&name, plan.header(), |writer| {
-        checkpoint = session.checkpoint(&name, &job)?;
-        let mut known = finished_before(&games, max_n, &session);
+    let table = store.table(&name, plan.header(), |writer| {
+        checkpoint = store.checkpoint(&name, &job)?;
+        let mut known = finished_before(&games, max_n, &store);
         if let Some(checkpoint) = &checkpoint {
             known.extend(checkpoint.load::<Findings>()?.unwrap_or_default());
         }
         if !known.is_empty() {
-            session
+            store
                 .run
                 .note(format!("Skipping {}, done before.", counted(known.len() as u64, "game")));
         }
         let save = |known: &Findings| checkpoint.as_ref().map_or(Ok(()), |place| place.save(known));
-        let findings = sweep::classify(&games, max_n, known, &session.run, save);
+        let findings = sweep::classify(&games, max_n, known, &store.run, save);
         if matches!(findings, Err(Error::Interrupted)) && checkpoint.is_some() {
-            session.run.note("The finished games are saved; the same command carries on.");
+            store.run.note("The finished games are saved; the same command carries on.");
         }
         plan.write(&findings?, writer)
     })?;
@@ -81,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
     report.summary =
         format!("Proved periodic: {} of {}.\n", grouped(periodic), grouped(table.rows()));
     report.fact("periodic", periodic);
-    report.deliver(&session, &args.game)
+    report.deliver(&store, &args.game)
 }
 
 fn read(patterns: &[String]) -> Result<Games> {
@@ -114,8 +115,8 @@ fn name(patterns: &[String], plan: &Plan) -> String {
 }
 
 /// What the other sweeps in the folder settle. One that cannot be read only costs time.
-fn finished_before(games: &Games, max_n: u64, session: &Session) -> Findings {
-    let folder = session.path("sweep", "gtab").and_then(|path| fs::read_dir(path.parent()?).ok());
+fn finished_before(games: &Games, max_n: u64, store: &Store) -> Findings {
+    let folder = store.path("sweep", "gtab").and_then(|path| fs::read_dir(path.parent()?).ok());
     let paths = folder.into_iter().flatten().flatten().filter_map(|entry| {
         let name = entry.file_name().into_string().ok()?;
         (name.starts_with("sweep-") && name.ends_with(".gtab")).then(|| entry.path())

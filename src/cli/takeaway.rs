@@ -1,10 +1,11 @@
 //! `gametab takeaway`.
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, Session, TableReport, Verdict, written};
+use super::shared::{GameOptions, TableReport, Verdict, written};
 use crate::error::{Result, bad_input};
 use crate::games::play::Playable;
 use crate::games::takeaway::{Layout, Position, Solved, Takeaway};
+use crate::store::Store;
 use crate::table::Table;
 use crate::text::number;
 use crate::text::show::{aligned, grouped};
@@ -47,17 +48,17 @@ struct Rules {
 
 pub fn run(args: Args) -> Result<()> {
     let game = Takeaway::new(args.rules.factor)?;
-    let session = Session::start(&args.game.store, &args.game.machine)?;
+    let store = args.game.open()?;
     match (args.game.start.text()?, args.max) {
-        (Some(typed), _) => judge(game, typed.parse()?, &session, &args.game),
+        (Some(typed), _) => judge(game, typed.parse()?, &store, &args.game),
         (_, Some(0)) if !args.grid => bad_input!("--max: the openings start at a pile of 1"),
-        (_, Some(max)) => tabulate(game, max, &session, &args),
+        (_, Some(max)) => tabulate(game, max, &store, &args),
         (_, None) => bad_input!("give --max N for a table, or --position P for one position"),
     }
 }
 
-fn tabulate(game: Takeaway, max: u64, session: &Session, args: &Args) -> Result<()> {
-    game.admit(max, &session.run)?;
+fn tabulate(game: Takeaway, max: u64, store: &Store, args: &Args) -> Result<()> {
+    game.admit(max, &store.run)?;
     let (layout, suffix, holds) = match args.grid {
         true => (Layout::Grid, "-grid", "values by pile and limit"),
         false => (Layout::Openings, "", "opening values"),
@@ -67,18 +68,18 @@ fn tabulate(game: Takeaway, max: u64, session: &Session, args: &Args) -> Result<
         factor => format!("takeaway-factor{factor}{suffix}"),
     };
     let rows = layout.rows(max);
-    let table = session.growing(
+    let table = store.growing(
         &name,
         game.header(layout),
         |stored| stored.rows() >= rows,
-        |_, writer| game.tabulate(layout, max, writer, &session.run),
+        |_, writer| game.tabulate(layout, max, writer, &store.run),
     )?;
     let title = format!("{}: {holds}, to {} chips", game.title(), grouped(max));
     let mut report = TableReport::new(&table, rows, format!("{name}-{max}"), title);
     if layout == Layout::Grid && max <= LARGEST_TRIANGLE {
         report.body = Some(triangle(&table, max)?);
     }
-    report.deliver(session, &args.game)
+    report.deliver(store, &args.game)
 }
 
 fn triangle(table: &Table, max: u64) -> Result<String> {
@@ -92,14 +93,9 @@ fn triangle(table: &Table, max: u64) -> Result<String> {
     Ok(aligned(&lines))
 }
 
-fn judge(
-    game: Takeaway,
-    position: Position,
-    session: &Session,
-    options: &GameOptions,
-) -> Result<()> {
-    let solved = Solved::new(game, position, &session.run)?;
-    let moves = solved.winning_moves(position).take(options.moves.saturating_add(1));
+fn judge(game: Takeaway, position: Position, store: &Store, options: &GameOptions) -> Result<()> {
+    let solved = Solved::new(game, position, &store.run)?;
+    let moves = solved.winning_moves(position).take(options.most_moves());
     let moves = moves.map(written).collect();
     let board = format!("{}: {}", game.title(), solved.draw(&position));
     Verdict::of_grundy(board, solved.grundy, moves).deliver(options)
@@ -120,6 +116,6 @@ pub struct PlayArgs {
 
 pub fn play(args: PlayArgs) -> Result<()> {
     let start = args.play.start.text()?.as_deref().unwrap_or("44").parse()?;
-    let solved = Solved::new(Takeaway::new(args.rules.factor)?, start, &args.play.session()?.run)?;
+    let solved = Solved::new(Takeaway::new(args.rules.factor)?, start, &args.play.store()?.run)?;
     at_terminal(solved, start, &args.play)
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, Session, TableReport, Verdict, written};
+use super::shared::{GameOptions, TableReport, Verdict, written};
 use crate::error::{Result, bad_input};
 use crate::games::classics::token::{Board, Piece, Solved, Square, Token};
 use crate::nimber::Outcome;
+use crate::store::Store;
 use crate::table::{Cell, Table};
 use crate::text::{file, number};
 
@@ -78,19 +79,18 @@ impl Rules {
 }
 
 pub fn run(Args { rules, game: options }: Args) -> Result<()> {
-    let session = Session::start(&options.store, &options.machine)?;
+    let store = options.open()?;
     let token = options.start.text()?.map(|typed| typed.parse()).transpose()?;
     let game = rules.game(token)?;
     match token {
-        Some(token) => judge(&Solved::new(game, &session.run)?, token, &options),
-        None => tabulate(&game, &session, &options),
+        Some(token) => judge(&Solved::new(game, &store.run)?, token, &options),
+        None => tabulate(&game, &store, &options),
     }
 }
 
-fn tabulate(game: &Token, session: &Session, options: &GameOptions) -> Result<()> {
+fn tabulate(game: &Token, store: &Store, options: &GameOptions) -> Result<()> {
     let name = game.name();
-    let table =
-        session.table(&name, game.header(), |writer| game.tabulate(writer, &session.run))?;
+    let table = store.table(&name, game.header(), |writer| game.tabulate(writer, &store.run))?;
     let mut report = TableReport::new(&table, table.rows(), name, game.title());
     let (goal, mut safe) = (Square { up: 0, right: 0 }, Vec::new());
     for square in game.board.pictured(goal) {
@@ -104,7 +104,7 @@ fn tabulate(game: &Token, session: &Session, options: &GameOptions) -> Result<()
         let outcome = Outcome::of_grundy(value).in_words();
         report.summary = format!("The lower left, {start}, has Grundy value {value}: {outcome}.\n");
     }
-    report.deliver(session, options)
+    report.deliver(store, options)
 }
 
 /// The stored value of a square, or `None` in the swamp.
@@ -145,5 +145,5 @@ pub fn play(PlayArgs { rules, play }: PlayArgs) -> Result<()> {
     let game = rules.game(token)?;
     let start = token.unwrap_or(game.board.lower_left());
     game.board.admit(start).map_err(|error| error.at("give --position"))?;
-    at_terminal(Solved::new(game, &play.session()?.run)?, start, &play)
+    at_terminal(Solved::new(game, &play.store()?.run)?, start, &play)
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::boxing::{Budget, stored_endgames};
-use super::shared::{MachineOptions, PositionOptions, Session, StoreOptions, print, print_json};
+use super::shared::{MachineOptions, PositionOptions, StoreOptions, print, print_json};
 use crate::error::{Result, refuse};
 use crate::games::boxing::{CONTEST_ARENA, Game, Strategy, Tournament};
 use crate::run::Run;
@@ -80,8 +80,8 @@ pub fn run(args: Args) -> Result<()> {
         (None, Arenas::Random) => ("", vec![None]),
         (None, Arenas::Both) => ("contest", vec![fixed, None]),
     };
-    let session = Session::start(&args.store, &args.machine)?;
-    let (endgames, table) = stored_endgames(&session)?;
+    let store = args.store.open(&args.machine)?;
+    let (endgames, table) = stored_endgames(&store)?;
     let tournament = Tournament {
         against: args.against,
         seed: args.seed,
@@ -89,12 +89,12 @@ pub fn run(args: Args) -> Result<()> {
         nodes: args.budget.nodes,
         endgames: &endgames,
     };
-    let games = play_all(&tournament, args.games, &session.run)?;
+    let games = play_all(&tournament, args.games, &store.run)?;
 
     let opponent =
         args.against.to_possible_value().map(|name| name.get_name().to_owned()).unwrap_or_default();
     let (player_ms, opponent_ms) = (mean_ms(&games, 0), mean_ms(&games, 1));
-    session.run.note(format!("Mean time a move, while a 2×2 block was left: player {player_ms:.1} ms, {opponent} {opponent_ms:.1} ms."));
+    store.run.note(format!("Mean time a move, while a 2×2 block was left: player {player_ms:.1} ms, {opponent} {opponent_ms:.1} ms."));
     let all = Tally::of(games.iter());
     let by_arena = [(fixed_name, false), ("random", true)].map(|(name, random)| {
         (name, Tally::of(games.iter().filter(|game| game.random_arena == random)))
@@ -135,7 +135,8 @@ fn play_all(tournament: &Tournament, games: u64, run: &Run) -> Result<Vec<Game>>
     let share = Run { memory: shared + each, ..run.clone() };
     let stage = run.stage("games", games);
     let play = |number| tournament.play(number, &share).inspect(|_| stage.advance(1));
-    (0..games as usize).into_par_iter().with_max_len(1).map(|number| play(number as u64)).collect()
+    let numbers = (0..games as usize).into_par_iter().with_max_len(1);
+    run.parallel(|| numbers.map(|number| play(number as u64)).collect())
 }
 
 fn mean_ms(games: &[Game], side: usize) -> f64 {

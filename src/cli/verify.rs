@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn findings(args: &Args, run: &Run) -> Result<Vec<String>> {
     let table = Table::open(&args.file)?;
-    table.verify()?;
+    table.verify_on(run)?;
     let mut findings = vec![format!("The checksums of {} hold.", counted(table.rows(), "row"))];
     findings.extend(games::verify(&table, args.deep, run)?);
     Ok(findings)

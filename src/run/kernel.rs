@@ -1,57 +1,55 @@
-//! The choice of instruction set, made once, at run time.
+//! The choice of instruction set, made at run time. All vector code is entered through here.
 
 /// An instruction set that this processor has been seen to have.
 ///
-/// Vector code relies on that, so make one only with [`Kernel::best`] or [`Kernel::available`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kernel {
-    /// Portable Rust.
-    Scalar,
-    /// AVX2, with BMI1, BMI2, LZCNT and POPCNT.
+/// Only [`Kernel::available`] makes one that is not portable, and that is what makes
+/// [`Kernel::vectorise`] safe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Level);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Level {
+    Portable,
     #[cfg(x86_kernels)]
     Avx2,
-    /// All of the above, and AVX-512 F, BW, DQ and VL.
     #[cfg(x86_kernels)]
     Avx512,
 }
 
 impl Kernel {
-    /// The kernels that can run here, slowest first.
+    /// Plain Rust, which runs anywhere.
+    pub const PORTABLE: Kernel = Kernel(Level::Portable);
+
+    /// The kernels that can run here, narrowest first.
     pub fn available() -> Vec<Kernel> {
-        #[cfg(x86_kernels)]
-        {
-            macro_rules! has {
-                ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
-            }
-            if has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt") {
-                let mut kernels = vec![Kernel::Scalar, Kernel::Avx2];
-                if has!("avx512f", "avx512bw", "avx512dq", "avx512vl") {
-                    kernels.push(Kernel::Avx512);
-                }
-                return kernels;
-            }
-        }
-        vec![Kernel::Scalar]
+        let levels = [
+            (Level::Portable, true),
+            #[cfg(x86_kernels)]
+            (Level::Avx2, x86::has_avx2()),
+            #[cfg(x86_kernels)]
+            (Level::Avx512, x86::has_avx512()),
+        ];
+        levels.into_iter().map_while(|(level, is_here)| is_here.then_some(Kernel(level))).collect()
     }
 
     pub fn best() -> Kernel {
-        Kernel::available().pop().unwrap_or(Kernel::Scalar)
+        Kernel::available().pop().unwrap_or(Kernel::PORTABLE)
     }
 
     /// The name that `--kernel` takes.
     pub fn name(self) -> &'static str {
-        match self {
-            Kernel::Scalar => "scalar",
+        match self.0 {
+            Level::Portable => "scalar",
             #[cfg(x86_kernels)]
-            Kernel::Avx2 => "avx2",
+            Level::Avx2 => "avx2",
             #[cfg(x86_kernels)]
-            Kernel::Avx512 => "avx512",
+            Level::Avx512 => "avx512",
         }
     }
 
     /// The width of a vector, for estimates of cost. Portable code is taken to get 16 bytes.
     pub fn vector_bytes(self) -> usize {
-        16 << self as usize
+        16 << self.0 as usize
     }
 
     /// Runs `work`, compiled for this instruction set.
@@ -61,26 +59,61 @@ impl Kernel {
     #[inline(always)]
     #[allow(unsafe_code)]
     pub fn vectorise<Output>(self, work: impl FnOnce() -> Output) -> Output {
-        match self {
-            Kernel::Scalar => work(),
+        match self.0 {
+            Level::Portable => work(),
+            #[cfg(x86_kernels)]
+            Level::Avx2 => Avx2(()).vectorise(work),
             // SAFETY: `available` has seen every feature that the function enables.
             #[cfg(x86_kernels)]
-            Kernel::Avx2 => unsafe { with_avx2(work) },
-            // SAFETY: as above.
-            #[cfg(x86_kernels)]
-            Kernel::Avx512 => unsafe { with_avx512(work) },
+            Level::Avx512 => unsafe { x86::with_avx512(work) },
         }
+    }
+
+    /// Leave to write AVX2 instructions by hand, if this kernel includes them.
+    #[cfg(x86_kernels)]
+    pub fn avx2(self) -> Option<Avx2> {
+        (self.0 != Level::Portable).then_some(Avx2(()))
+    }
+}
+
+/// Exists only on a processor that has AVX2.
+#[cfg(x86_kernels)]
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+
+#[cfg(x86_kernels)]
+impl Avx2 {
+    /// [`Kernel::vectorise`], for code that is to be compiled for AVX2 alone.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn vectorise<Output>(self, work: impl FnOnce() -> Output) -> Output {
+        // SAFETY: `available` has seen every feature that the function enables.
+        unsafe { x86::with_avx2(work) }
     }
 }
 
 #[cfg(x86_kernels)]
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn with_avx2<Output>(work: impl FnOnce() -> Output) -> Output {
-    work()
-}
+mod x86 {
+    /// One list of features gives both the test for them and the function that relies on them.
+    macro_rules! instruction_set {
+        ($has:ident, $with:ident, $($feature:tt),*) => {
+            pub fn $has() -> bool {
+                $(is_x86_feature_detected!($feature))&&*
+            }
 
-#[cfg(x86_kernels)]
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
-fn with_avx512<Output>(work: impl FnOnce() -> Output) -> Output {
-    work()
+            $(#[target_feature(enable = $feature)])*
+            pub fn $with<Output>(work: impl FnOnce() -> Output) -> Output {
+                work()
+            }
+        };
+    }
+
+    macro_rules! avx2_and {
+        ($has:ident, $with:ident $(, $more:tt)*) => {
+            instruction_set!($has, $with, "avx2", "bmi1", "bmi2", "lzcnt", "popcnt" $(, $more)*);
+        };
+    }
+
+    avx2_and!(has_avx2, with_avx2);
+    avx2_and!(has_avx512, with_avx512, "avx512f", "avx512bw", "avx512dq", "avx512vl");
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Cell, Column, Header, Kind, NULL, Table};
 use crate::error::{Result, bad_input};
-use crate::run::interrupt;
+use crate::run::Run;
 
 /// Cells that one thread formats at a time.
 const BATCH: u64 = 1 << 17;
@@ -22,19 +22,15 @@ pub struct Rows<'a> {
     pub table: &'a Table,
     pub spans: &'a [Range<u64>],
     pub filter: Option<Filter<'a>>,
+    pub run: &'a Run,
 }
 
-/// Writes the header line and the rows in `spans`.
-pub fn csv(table: &Table, spans: &[Range<u64>], out: &mut dyn Write) -> Result<()> {
-    Rows { table, spans, filter: None }.csv(out)
-}
+impl<'a> Rows<'a> {
+    pub fn new(table: &'a Table, spans: &'a [Range<u64>], run: &'a Run) -> Self {
+        Rows { table, spans, filter: None, run }
+    }
 
-/// Writes the lines `n value` for the rows in `spans`.
-pub fn bfile(table: &Table, spans: &[Range<u64>], out: &mut dyn Write) -> Result<()> {
-    Rows { table, spans, filter: None }.bfile(out)
-}
-
-impl Rows<'_> {
+    /// Writes the header line and the rows.
     pub fn csv(self, out: &mut dyn Write) -> Result<()> {
         csv_header(self.table, out)?;
         let columns = &self.table.header().columns;
@@ -50,6 +46,7 @@ impl Rows<'_> {
         })
     }
 
+    /// Writes the lines `n value`.
     pub fn bfile(self, out: &mut dyn Write) -> Result<()> {
         check_bfile(self.table.header())?;
         self.write(out, |codes, line| {
@@ -79,9 +76,9 @@ impl Rows<'_> {
             let starts = span.clone().step_by(step as usize);
             starts.map(move |start| start..span.end.min(start + step))
         });
-        let mut texts = vec![Vec::new(); 2 * rayon::current_num_threads()];
+        let mut texts = vec![Vec::new(); 2 * self.run.threads];
         loop {
-            interrupt::check()?;
+            self.run.check()?;
             let round: Vec<_> = batches.by_ref().take(texts.len()).collect();
             if round.is_empty() {
                 return Ok(());
@@ -90,7 +87,7 @@ impl Rows<'_> {
             if round.iter().all(|rows| rows.end - rows.start < 256) {
                 round.into_iter().zip(&mut texts).try_for_each(work)?;
             } else {
-                round.into_par_iter().zip(&mut texts).try_for_each(work)?;
+                self.run.parallel(|| round.into_par_iter().zip(&mut texts).try_for_each(work))?;
             }
             for text in &mut texts {
                 out.write_all(text)?;
@@ -104,7 +101,7 @@ pub fn csv_header(table: &Table, out: &mut dyn Write) -> Result<()> {
     csv_line(table.columns().map(inert), out)
 }
 
-/// Writes one row as [`csv`] would.
+/// Writes one row as [`Rows::csv`] would.
 pub fn csv_row(table: &Table, cells: &[Cell], out: &mut dyn Write) -> Result<()> {
     let cells = cells.iter().zip(&table.header().columns);
     csv_line(cells.map(|(cell, column)| field(cell, column)), out)

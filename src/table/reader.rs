@@ -1,7 +1,7 @@
 //! Reading a table. Opening takes constant time; each block is checked when first used.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,19 +11,22 @@ use rayon::prelude::*;
 
 use super::header::Field;
 use super::layout::{BLOCK, LONGEST_HEADER, MAGIC, PRELUDE, Prelude};
-use super::{Cell, Header, Key, Kind, NULL, Source, column, map};
+use super::map::{Committed, Origin};
+use super::{Cell, Header, Key, Kind, NULL, Source, column};
 use crate::error::{During, Error, Result};
-use crate::run::interrupt;
+use crate::run::Run;
 
 /// A stored table, mapped into memory.
 ///
 /// It holds the rows that were committed when it was opened, whatever a writer does later.
 pub struct Table {
-    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    origin: Origin,
     path: PathBuf,
     header: Header,
     pub(super) prelude: Prelude,
-    body: Range<usize>,
+    /// Those of the body's whole blocks.
+    checksums: Committed,
+    body: Committed,
     /// A bit for each block whose checksum has been seen to hold.
     checked: Vec<AtomicU64>,
 }
@@ -35,7 +38,7 @@ impl Table {
     /// If the file cannot be read, is no table, is cut short, or has a damaged header.
     pub fn open(path: impl AsRef<Path>) -> Result<Table> {
         let path = path.as_ref();
-        Table::from_file(&File::open(path).during("read", path)?, path)
+        Table::from_file(File::open(path).during("read", path)?, path)
     }
 
     /// The name of the game, such as `heap`.
@@ -73,76 +76,68 @@ impl Table {
     /// # Errors
     /// If any is damaged.
     pub fn verify(&self) -> Result<()> {
-        (0..self.body.len().div_ceil(BLOCK)).into_par_iter().try_for_each(|block| {
-            interrupt::check()?;
-            self.check(block)
-        })?;
-        // A writer fills entries ahead of its commit, but only after the bytes that they cover.
-        let unused = &self.checksums()[self.file_size().min(self.longest()) / BLOCK..];
-        if unused.iter().any(|&entry| entry != [0; 4]) && !self.has_grown() {
-            return Err(self.damaged("its unused checksums are not zero"));
-        }
-        Ok(())
+        self.verify_on(&Run::new(0)?)
     }
 }
 
 impl Table {
-    pub(super) fn from_file(mut file: &File, path: &Path) -> Result<Table> {
-        let mut read_prelude = || {
-            let mut bytes = Vec::new();
-            (file.rewind().and_then(|()| file.take(PRELUDE as u64).read_to_end(&mut bytes)))
-                .during("read", path)
-                .map(|_| bytes)
-        };
-        // A read can overlap a commit. A prelude that stays the same is really damaged.
-        let mut bytes = read_prelude()?;
-        while bytes.starts_with(MAGIC) && Prelude::parse(&bytes, path).is_err() {
-            std::thread::sleep(Duration::from_millis(2));
-            if std::mem::replace(&mut bytes, read_prelude()?) == bytes {
-                break;
-            }
-        }
-        let prelude = Prelude::parse(&bytes, path)?;
-        // Mapped after the prelude was read, the file holds at least what that commits.
-        Table::parse(prelude, Box::new(map::map(file).during("map", path)?), path)
+    pub(super) fn from_file(file: File, path: &Path) -> Result<Table> {
+        Table::parse(Origin::File(file.into()), path)
     }
 
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Table> {
-        let path = Path::new("the unsaved table");
-        Table::parse(Prelude::parse(&bytes, path)?, Box::new(bytes), path)
+        Table::parse(Origin::Memory(bytes.into()), Path::new("the unsaved table"))
     }
 
-    fn parse(
-        prelude: Prelude,
-        bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
-        path: &Path,
-    ) -> Result<Table> {
-        let file = (*bytes).as_ref();
+    fn parse(origin: Origin, path: &Path) -> Result<Table> {
+        let prelude = read_prelude(&origin, path)?;
+        // Measured after the prelude was read, the file holds at least what that commits.
+        let length = origin.len().during("read", path)?;
         let damaged = |cause: &str| Error::damaged(path, format!("the table is damaged: {cause}"));
         let within_file = |end: u64| {
-            let cause = format!("the table is truncated: it has {} bytes of {end}", file.len());
-            if end <= file.len() as u64 {
-                Ok(end as usize)
-            } else {
-                Err(Error::damaged(path, cause))
-            }
+            let cause = format!("the table is truncated: it has {length} bytes of {end}");
+            if end <= length { Ok(end) } else { Err(Error::damaged(path, cause)) }
         };
-        let json = &file[PRELUDE..within_file(prelude.checksums_at())?];
-        if json.len() > LONGEST_HEADER || crc32fast::hash(json) != prelude.header_checksum {
+        let checksums_at = within_file(prelude.checksums_at())?;
+        let json = PRELUDE as u64..checksums_at.min((PRELUDE + LONGEST_HEADER + 1) as u64);
+        let json = origin.copy(json).during("read", path)?;
+        if json.len() > LONGEST_HEADER || crc32fast::hash(&json) != prelude.header_checksum {
             return Err(damaged("its header fails its checksum"));
         }
-        let header: Header = serde_json::from_slice(json)
+        let header: Header = serde_json::from_slice(&json)
             .map_err(|error| damaged(&format!("its header is unreadable ({error})")))?;
         header.validate(prelude.rows).map_err(damaged)?;
         let records = prelude.rows.saturating_mul(header.record_size as u64);
         let body_size = records.saturating_add(prelude.text_size);
         let end = within_file(prelude.body_at().saturating_add(body_size))?;
-        if prelude.capacity < body_size / BLOCK as u64 || !prelude.body_at().is_multiple_of(64) {
+        let blocks = body_size / BLOCK as u64;
+        if prelude.capacity < blocks || !prelude.body_at().is_multiple_of(64) {
             return Err(damaged("its parts do not fit together"));
         }
-        let body = prelude.body_at() as usize..end;
-        let checked = (0..=body.len() / BLOCK / 64).map(|_| AtomicU64::new(0)).collect();
-        Ok(Table { bytes, path: path.to_owned(), header, prelude, body, checked })
+        let committed = |range| origin.committed(range).during("map", path);
+        let checksums = committed(checksums_at..checksums_at + 4 * blocks)?;
+        let body = committed(prelude.body_at()..end)?;
+        let checked = (0..=blocks / 64).map(|_| AtomicU64::new(0)).collect();
+        Ok(Table { origin, path: path.to_owned(), header, prelude, checksums, body, checked })
+    }
+
+    /// [`Table::verify`], on the threads of `run`.
+    pub(crate) fn verify_on(&self, run: &Run) -> Result<()> {
+        let blocks = (0..self.body.len().div_ceil(BLOCK)).into_par_iter();
+        run.parallel(|| blocks.try_for_each(|block| run.check().and_then(|()| self.check(block))))?;
+        // A writer fills entries ahead of its commit, but only after the bytes that they cover.
+        let length = || self.origin.len().during("read", &self.path);
+        let (before, body_at) = (length()?, self.prelude.body_at());
+        let used = (before.saturating_sub(body_at) / BLOCK as u64).min(self.prelude.capacity);
+        for start in (self.prelude.checksums_at() + 4 * used..body_at).step_by(BLOCK) {
+            let unused = self.origin.copy(start..body_at.min(start + BLOCK as u64));
+            if unused.during("read", &self.path)?.iter().any(|&byte| byte != 0)
+                && length()? == before
+            {
+                return Err(self.damaged("its unused checksums are not zero"));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn header(&self) -> &Header {
@@ -155,7 +150,7 @@ impl Table {
 
     /// The bytes of the file that are committed.
     pub(crate) fn size(&self) -> u64 {
-        self.body.end as u64
+        self.prelude.body_at() + self.body.len() as u64
     }
 
     pub(crate) fn damaged(&self, cause: impl std::fmt::Display) -> Error {
@@ -292,7 +287,7 @@ impl Table {
 
     /// The only way to the body's bytes, so that none is used unchecked.
     pub(super) fn body(&self, range: Range<usize>) -> Result<&[u8]> {
-        let Some(bytes) = self.file()[self.body.clone()].get(range.clone()) else {
+        let Some(bytes) = self.body.get(range.clone()) else {
             return Err(self.damaged("it points past its own end"));
         };
         (range.start / BLOCK..range.end.div_ceil(BLOCK)).try_for_each(|block| self.check(block))?;
@@ -302,13 +297,13 @@ impl Table {
     fn check(&self, block: usize) -> Result<()> {
         let (word, bit) = (&self.checked[block / 64], 1 << (block % 64));
         if word.load(Ordering::Relaxed) & bit == 0 {
-            let start = self.body.start + block * BLOCK;
-            let bytes = &self.file()[start..self.body.end.min(start + BLOCK)];
+            let bytes = &self.body[block * BLOCK..self.body.len().min((block + 1) * BLOCK)];
             let expected = match bytes.len() {
-                BLOCK => u32::from_le_bytes(self.checksums()[block]),
+                BLOCK => u32::from_le_bytes(self.checksums.as_chunks().0[block]),
                 _ => self.prelude.tail_checksum,
             };
             if crc32fast::hash(bytes) != expected {
+                let start = self.prelude.body_at() as usize + block * BLOCK;
                 let last = start + bytes.len() - 1;
                 return Err(self.damaged(format!("bytes {start}..{last} fail their checksum")));
             }
@@ -316,27 +311,19 @@ impl Table {
         }
         Ok(())
     }
+}
 
-    pub(super) fn checksums(&self) -> &[[u8; 4]] {
-        self.file()[self.prelude.checksums_at() as usize..self.body.start].as_chunks().0
+fn read_prelude(origin: &Origin, path: &Path) -> Result<Prelude> {
+    let read = || origin.copy(0..PRELUDE as u64).during("read", path);
+    // A read can overlap a commit. A prelude that stays the same is really damaged.
+    let mut bytes = read()?;
+    while bytes.starts_with(MAGIC) && Prelude::parse(&bytes, path).is_err() {
+        std::thread::sleep(Duration::from_millis(2));
+        if std::mem::replace(&mut bytes, read()?) == bytes {
+            break;
+        }
     }
-
-    /// The size of the body, with whatever an interrupted writer left after it.
-    fn file_size(&self) -> usize {
-        self.file().len() - self.body.start
-    }
-
-    fn longest(&self) -> usize {
-        self.checksums().len().saturating_mul(BLOCK)
-    }
-
-    fn has_grown(&self) -> bool {
-        std::fs::metadata(&self.path).is_ok_and(|now| now.len() != self.file().len() as u64)
-    }
-
-    fn file(&self) -> &[u8] {
-        (*self.bytes).as_ref()
-    }
+    Prelude::parse(&bytes, path)
 }
 
 impl std::fmt::Debug for Table {

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::*;
 use crate::disk::Claim;
+use crate::run::Run;
 use crate::testing::seeded;
 
 fn counter() -> Header {
@@ -33,7 +34,7 @@ fn names() -> Table {
 fn every_kind_of_column_survives_widening() {
     let table = names();
     let mut csv = Vec::new();
-    export::csv(&table, &[0..2, 2..3], &mut csv).unwrap();
+    export::Rows::new(&table, &[0..2, 2..3], &Run::default()).csv(&mut csv).unwrap();
     let expected = "name,period,region\n'=1+1,,--o/---\n\"a,b\",255,--o/---\nc,7,--o/---\n";
     assert_eq!(String::from_utf8(csv).unwrap(), expected);
     assert_eq!(table.get(&[Cell::Text("c".into())]).unwrap().unwrap()[1], Cell::Integer(7));
@@ -56,10 +57,10 @@ fn a_period_with_a_saltus_answers_past_the_end() {
 fn a_second_writer_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.gtab");
-    let first = Claim::take(&path).unwrap();
-    assert!(Claim::take(&path).unwrap_err().to_string().contains("t.gtab"));
+    let first = Claim::take(&path, &Run::default()).unwrap();
+    assert!(Claim::take(&path, &Run::default()).unwrap_err().to_string().contains("t.gtab"));
     drop(first);
-    Claim::take(&path).unwrap();
+    Claim::take(&path, &Run::default()).unwrap();
 }
 
 proptest! {
@@ -76,8 +77,8 @@ proptest! {
         let values: Vec<u16> = (0..2_500_000).map(value).collect();
         let folder = tempfile::tempdir().unwrap();
         let (whole, stopped) = (folder.path().join("a"), folder.path().join("b"));
-        let open = |path: &std::path::Path| match (Claim::take(path).unwrap(), Table::open(path)) {
-            (claim, Ok(table)) => Writer::resume(claim, &table).unwrap(),
+        let open = |path: &std::path::Path| match (Claim::take(path, &Run::default()).unwrap(), Table::open(path)) {
+            (claim, Ok(table)) => Writer::resume(claim, &table, &Run::default()).unwrap(),
             (claim, Err(_)) => Writer::create(Some(claim), counter()).unwrap(),
         };
         let mut done = 0;

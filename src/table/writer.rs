@@ -14,6 +14,7 @@ use super::medium::Medium;
 use super::{Certificate, Header, Table};
 use crate::disk::Claim;
 use crate::error::{During, Result, refuse};
+use crate::run::Run;
 
 /// Records are handed to the system in pieces of about this size.
 const PIECE: usize = 1 << 18;
@@ -47,8 +48,8 @@ impl Writer {
     }
 
     /// Carries on after the rows of `table`, which was opened under `claim` and has no text.
-    pub fn resume(claim: Claim, table: &Table) -> Result<Self> {
-        table.verify()?;
+    pub fn resume(claim: Claim, table: &Table, run: &Run) -> Result<Self> {
+        table.verify_on(run)?;
         let file = File::options().read(true).write(true).open(claim.path());
         let mut writer = Writer::unstarted(Some(claim), table.header().clone());
         writer.medium = Medium::File(file.during("write", &writer.path)?);
@@ -82,7 +83,7 @@ impl Writer {
     }
 
     /// Refuses the job unless `bytes` more fit on the disk, or in `run`'s memory if unsaved.
-    pub fn reserve(&self, bytes: f64, run: &crate::run::Run) -> Result<()> {
+    pub fn reserve(&self, bytes: f64, run: &Run) -> Result<()> {
         match &self.claim {
             Some(claim) => claim.reserve(bytes),
             None => run.reserve(bytes, "the table"),
@@ -187,7 +188,7 @@ impl Writer {
         self.append(&text)?;
         self.seal()?;
         match self.medium {
-            Medium::File(file) => Table::from_file(&file, &self.path),
+            Medium::File(file) => Table::from_file(file, &self.path),
             Medium::Memory(bytes) => Table::from_bytes(bytes),
         }
     }

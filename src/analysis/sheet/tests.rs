@@ -12,7 +12,8 @@ use crate::text::show::joined;
 const CLEAN: &str = "n | grundy: 0 0; 1 1; 2 3";
 
 fn open(text: &str) -> crate::Result<Data> {
-    let run = Run { threads: 1, memory: 1 << 30, kernel: crate::run::Kernel::Scalar, quiet: true };
+    static RUN: std::sync::LazyLock<Run> = std::sync::LazyLock::new(Run::default);
+    let run = RUN.clone();
     Data::from_text(text, Path::new("t"), &run)
 }
 

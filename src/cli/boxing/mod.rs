@@ -8,10 +8,11 @@ mod state;
 pub use play::{PlayArgs, play};
 pub use state::stored_endgames;
 
-use super::shared::{GameOptions, Session, TableReport};
+use super::shared::{GameOptions, TableReport};
 use crate::error::{Result, bad_input, refuse};
 use crate::games::boxing::tables::{Rectangles, Regions};
 use crate::games::boxing::{NODES, Solver};
+use crate::store::Store;
 use crate::table::Table;
 use crate::text::number;
 use crate::text::show::{aligned, counted};
@@ -88,30 +89,28 @@ fn nodes(typed: &str) -> Result<u64> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let session = Session::start(&args.game.store, &args.game.machine)?;
+    let store = args.game.open()?;
     match (args.game.start.text()?, args.rows.zip(args.cols), args.regions) {
-        (Some(typed), ..) => position::judge(&typed.parse()?, &session, &args),
-        (_, Some((rows, cols)), _) => {
-            rectangles(Rectangles::new(rows, cols)?, &session, &args.game)
-        }
-        (_, _, Some(side)) => regions(Regions::new(side)?, &session, &args.game),
+        (Some(typed), ..) => position::judge(&typed.parse()?, &store, &args),
+        (_, Some((rows, cols)), _) => rectangles(Rectangles::new(rows, cols)?, &store, &args.game),
+        (_, _, Some(side)) => regions(Regions::new(side)?, &store, &args.game),
         _ => bad_input!(
             "give --position P for one arena, or --rows R --cols C or --regions K for a table"
         ),
     }
 }
 
-fn rectangles(size: Rectangles, session: &Session, options: &GameOptions) -> Result<()> {
+fn rectangles(size: Rectangles, store: &Store, options: &GameOptions) -> Result<()> {
     let (name, rows) = (format!("boxing-{}x{}", size.rows, size.cols), size.rows * size.cols);
-    let table = session.growing(
+    let table = store.growing(
         &name,
         size.header(),
         |stored| stored.rows() >= rows,
         |_, writer| {
-            let endgames = stored_endgames(session)?.0;
-            let checkpoint = session.checkpoint(&name, state::JOB)?;
-            let solver = Solver::new(&endgames, &session.run)?;
-            state::resumable(solver, checkpoint.as_ref(), &session.run, |solver| {
+            let endgames = stored_endgames(store)?.0;
+            let checkpoint = store.checkpoint(&name, state::JOB)?;
+            let solver = Solver::new(&endgames, &store.run)?;
+            state::resumable(solver, checkpoint.as_ref(), &store.run, |solver| {
                 Ok((size.tabulate(solver, writer)?, true))
             })
         },
@@ -121,7 +120,7 @@ fn rectangles(size: Rectangles, session: &Session, options: &GameOptions) -> Res
     if size.rows.max(size.cols) <= LARGEST_GRID {
         report.body = Some(grid(&table, size)?);
     }
-    report.deliver(session, options)
+    report.deliver(store, options)
 }
 
 fn grid(table: &Table, size: Rectangles) -> Result<String> {
@@ -136,10 +135,10 @@ fn grid(table: &Table, size: Rectangles) -> Result<String> {
     Ok(aligned(&lines))
 }
 
-fn regions(regions: Regions, session: &Session, options: &GameOptions) -> Result<()> {
+fn regions(regions: Regions, store: &Store, options: &GameOptions) -> Result<()> {
     let name = regions.name();
     let table =
-        session.table(&name, regions.header(), |writer| regions.tabulate(writer, &session.run))?;
+        store.table(&name, regions.header(), |writer| regions.tabulate(writer, &store.run))?;
     let (mut largest, mut values) = (0, Vec::new());
     for start in (0..table.rows()).step_by(1 << 16) {
         table.codes(2, start..table.rows().min(start + (1 << 16)), &mut values)?;
@@ -150,5 +149,5 @@ fn regions(regions: Regions, session: &Session, options: &GameOptions) -> Result
     let count = counted(table.rows(), "region");
     report.summary = format!("{count}, up to symmetry. The largest value is {largest}.\n");
     report.fact("largest", largest);
-    report.deliver(session, options)
+    report.deliver(store, options)
 }

@@ -24,9 +24,9 @@ pub struct PlayArgs {
 
 pub fn play(args: PlayArgs) -> Result<()> {
     let start = args.play.start.text()?.as_deref().unwrap_or(CONTEST_ARENA).parse()?;
-    let session = args.play.session()?;
-    let endgames = stored_endgames(&session)?.0;
-    at_terminal(Player::new(&endgames, args.budget.nodes, &session.run)?, start, &args.play)
+    let store = args.play.store()?;
+    let endgames = stored_endgames(&store)?.0;
+    at_terminal(Player::new(&endgames, args.budget.nodes, &store.run)?, start, &args.play)
 }
 
 impl Playable for Player<'_> {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::{Args, show, state};
-use crate::cli::shared::{Format, Session, Verdict};
+use crate::cli::shared::{Format, Verdict};
 use crate::error::{Result, bad_input};
 use crate::games::boxing::{
     Analysis, Arena, Candidates, Decision, Endgames, Entries, Limit, Player, Solver, Square,
@@ -13,6 +13,7 @@ use crate::games::boxing::{
 };
 use crate::games::play::Move;
 use crate::nimber::Outcome;
+use crate::store::Store;
 
 const USUAL_SECONDS: f64 = 10.0;
 /// A position that takes fewer nodes than this never touches the folder of tables.
@@ -20,7 +21,7 @@ const QUICK_NODES: u64 = 500_000;
 /// Where the player keeps its latest proof between runs.
 const PROOF: &str = "boxing-proof";
 
-pub fn judge(arena: &Arena, session: &Session, args: &Args) -> Result<()> {
+pub fn judge(arena: &Arena, store: &Store, args: &Args) -> Result<()> {
     if !args.game.json && args.game.format == Format::Bfile
         || args.best_move && !args.game.json && args.game.format == Format::Csv
     {
@@ -30,19 +31,17 @@ pub fn judge(arena: &Arena, session: &Session, args: &Args) -> Result<()> {
     let seconds = Duration::try_from_secs_f64(args.time_limit.unwrap_or(USUAL_SECONDS));
     let deadline = seconds.ok().and_then(|seconds| Instant::now().checked_add(seconds));
     let (endgames, table) =
-        if args.full_mex { (Endgames::none(), None) } else { state::stored_endgames(session)? };
+        if args.full_mex { (Endgames::none(), None) } else { state::stored_endgames(store)? };
     let (analysis, decision) = match args.best_move {
-        true => choose(arena, &endgames, session, args)?,
-        false => {
-            (search(arena, &endgames, Limit { deadline, ..Limit::NONE }, session, args)?, None)
-        }
+        true => choose(arena, &endgames, store, args)?,
+        false => (search(arena, &endgames, Limit { deadline, ..Limit::NONE }, store, args)?, None),
     };
 
     let described = |square: Square| Move {
         words: show::words(arena, square),
         to: arena.after(square).to_string(),
     };
-    let listed = analysis.winning.iter().take(args.game.moves.saturating_add(1));
+    let listed = analysis.winning.iter().take(args.game.most_moves());
     let mut verdict = Verdict {
         board: show::analysis(arena, &analysis),
         outcome: analysis.outcome(),
@@ -71,11 +70,11 @@ fn search(
     arena: &Arena,
     endgames: &Endgames,
     limit: Limit,
-    session: &Session,
+    store: &Store,
     args: &Args,
 ) -> Result<Analysis> {
     let with_moves = args.game.moves > 0;
-    let mut solver = Solver::new(endgames, &session.run)?;
+    let mut solver = Solver::new(endgames, &store.run)?;
     solver.announce("searching");
     if args.full_mex {
         solve_by_full_mex(arena, &mut solver, limit)?;
@@ -86,8 +85,8 @@ fn search(
         return Ok(quick);
     }
     let name = format!("boxing-position-{:08x}", crc32fast::hash(arena.to_string().as_bytes()));
-    let checkpoint = state::optional_checkpoint(session, &name);
-    state::resumable(solver, checkpoint.as_ref(), &session.run, |solver| {
+    let checkpoint = state::optional_checkpoint(store, &name);
+    state::resumable(solver, checkpoint.as_ref(), &store.run, |solver| {
         let analysis = analyse(arena, with_moves, solver, limit)?;
         let complete = analysis.is_complete(with_moves);
         Ok((analysis, complete))
@@ -99,21 +98,21 @@ fn search(
 fn choose(
     arena: &Arena,
     endgames: &Endgames,
-    session: &Session,
+    store: &Store,
     args: &Args,
 ) -> Result<(Analysis, Option<Decision>)> {
     let wins = |decision: &Option<Decision>| {
         decision.as_ref().is_some_and(|d| d.outcome == Some(Outcome::N))
     };
     let nodes = args.budget.nodes;
-    let mut player = Player::new(endgames, nodes, &session.run)?;
+    let mut player = Player::new(endgames, nodes, &store.run)?;
     let mut decision = player.decide(arena)?;
-    let stored = session.path(PROOF, "checkpoint").is_some_and(|path| path.exists());
+    let stored = store.path(PROOF, "checkpoint").is_some_and(|path| path.exists());
     if !wins(&decision)
         && stored
-        && let Some(proof) = state::optional_checkpoint(session, PROOF)
+        && let Some(proof) = state::optional_checkpoint(store, PROOF)
     {
-        let mut reader = Player::new(endgames, 0, &session.run)?;
+        let mut reader = Player::new(endgames, 0, &store.run)?;
         reader.solver.restore(&proof.load::<Entries>()?.unwrap_or_default());
         let reply = reader.decide(arena)?;
         if wins(&reply) {
@@ -133,7 +132,7 @@ fn choose(
     }
     if wins(&decision)
         && !analysis.regions.is_empty()
-        && let Some(proof) = state::optional_checkpoint(session, PROOF)
+        && let Some(proof) = state::optional_checkpoint(store, PROOF)
     {
         proof.save(&player.solver.state())?;
     }

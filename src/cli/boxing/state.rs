@@ -2,27 +2,27 @@
 
 use std::path::PathBuf;
 
-use crate::checkpoint::Checkpoint;
-use crate::cli::shared::Session;
 use crate::error::{Error, Result};
 use crate::games::boxing::tables::Regions;
 use crate::games::boxing::{Endgames, Entries, Solver};
 use crate::run::Run;
+use crate::store::Checkpoint;
+use crate::store::Store;
 
 /// Saved state is facts about regions, which hold whatever search found them.
 pub const JOB: &str = "boxing regions";
 
 /// The largest stored table of regions that takes no more than half the memory, and its path.
-pub fn stored_endgames(session: &Session) -> Result<(Endgames, Option<PathBuf>)> {
+pub fn stored_endgames(store: &Store) -> Result<(Endgames, Option<PathBuf>)> {
     for regions in Regions::all() {
-        let Some(table) = session.stored(&regions.name(), &regions.header())? else { continue };
+        let Some(table) = store.stored(&regions.name(), &regions.header())? else { continue };
         // While the index is built, the mapped table is in memory too.
         let bytes =
             Endgames::bytes_for(table.rows()) + table.rows() * table.header().record_size as u64;
-        if bytes <= session.run.memory / 2 {
-            return Ok((regions.endgames(&table)?, Some(table.path().to_owned())));
+        if bytes <= store.run.memory / 2 {
+            return Ok((regions.endgames(&table, &store.run)?, Some(table.path().to_owned())));
         }
-        session.run.note(format!(
+        store.run.note(format!(
             "{} is not used: it would take too much of the memory.",
             table.path().display()
         ));
@@ -31,9 +31,9 @@ pub fn stored_endgames(session: &Session) -> Result<(Endgames, Option<PathBuf>)>
 }
 
 /// A place for state that a job can do without, such as in a folder that cannot be written.
-pub fn optional_checkpoint(session: &Session, name: &str) -> Option<Checkpoint> {
-    session.checkpoint(name, JOB).unwrap_or_else(|error| {
-        session.run.note(format!("The solver's state is not saved: {error}"));
+pub fn optional_checkpoint(store: &Store, name: &str) -> Option<Checkpoint> {
+    store.checkpoint(name, JOB).unwrap_or_else(|error| {
+        store.run.note(format!("The solver's state is not saved: {error}"));
         None
     })
 }

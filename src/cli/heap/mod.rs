@@ -7,7 +7,7 @@ mod window;
 
 pub use position::{PlayArgs, PlayKaylesArgs, play};
 
-use super::shared::{GameOptions, Session};
+use super::shared::GameOptions;
 use crate::error::{Result, bad_input};
 use crate::games::heap::sweep::Games;
 use crate::games::heap::{Goal, Rules, Until};
@@ -91,9 +91,9 @@ impl From<KaylesArgs> for Args {
 }
 
 pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
-    let session = Session::start(&options.game.store, &options.game.machine)?;
+    let store = options.game.open()?;
     if let Some(typed) = options.game.start.text()? {
-        return position::judge(&rules, &typed, &options, &session);
+        return position::judge(&rules, &typed, &options, &store);
     }
     let goal = match (options.period_check, options.max, usual_max) {
         (true, Some(max), _) => Goal::new(max, Until::Proof)?,
@@ -102,8 +102,8 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
         _ => bad_input!("give --max N for a table, --period-check, or --position P"),
     };
     match options.window {
-        true => window::run(&rules, goal, &options, &session),
-        false => table::run(&rules, goal, &options, &session),
+        true => window::run(&rules, goal, &options, &store),
+        false => table::run(&rules, goal, &options, &store),
     }
 }
 

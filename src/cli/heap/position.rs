@@ -2,11 +2,12 @@
 
 use super::{Options, name};
 use crate::cli::play::{PlayOptions, at_terminal};
-use crate::cli::shared::{Session, Verdict, written};
+use crate::cli::shared::{Verdict, written};
 use crate::error::Result;
 use crate::games::heap::play::{Judge, Match};
 use crate::games::heap::position::Solved;
 use crate::games::heap::{Board, Goal, Rules, Until, table};
+use crate::store::Store;
 use crate::text::show::joined;
 
 /// A sum of more heaps than this is not spelled out.
@@ -17,21 +18,21 @@ fn judge_of<'a>(
     rules: &'a Rules,
     board: &Board,
     (misere, max): (bool, Option<u64>),
-    session: &'a Session,
+    store: &'a Store,
 ) -> Result<Judge<'a>> {
     let solve = || {
         max.map(|max| Goal::new(max, Until::Proof)).transpose()?;
-        let stored = session.stored(&name(rules), &table::header(rules))?;
+        let stored = store.stored(&name(rules), &table::header(rules))?;
         let largest = board.heaps().into_iter().max().unwrap_or(0);
-        Solved::new(rules, largest, max, stored.as_ref(), &session.run)
+        Solved::new(rules, largest, max, stored.as_ref(), &store.run)
     };
-    Ok(Judge { rules, solved: (!misere).then(solve).transpose()?, run: &session.run })
+    Ok(Judge { rules, solved: (!misere).then(solve).transpose()?, run: &store.run })
 }
 
-pub fn judge(rules: &Rules, typed: &str, options: &Options, session: &Session) -> Result<()> {
+pub fn judge(rules: &Rules, typed: &str, options: &Options, store: &Store) -> Result<()> {
     let board = Board::read(rules, typed)?;
-    let judge = judge_of(rules, &board, (options.misere, options.max), session)?;
-    let (value, moves) = judge.judge(&board, options.game.moves.saturating_add(1))?;
+    let judge = judge_of(rules, &board, (options.misere, options.max), store)?;
+    let (value, moves) = judge.judge(&board, options.game.most_moves())?;
     let moves = moves.into_iter().map(written);
     let play = if options.misere { ", misère" } else { "" };
     let mut verdict =
@@ -84,7 +85,7 @@ impl From<PlayKaylesArgs> for PlayArgs {
 
 pub fn play(PlayArgs { rules, options, usual_start }: PlayArgs) -> Result<()> {
     let board = Board::read(&rules, options.play.start.text()?.as_deref().unwrap_or(usual_start))?;
-    let session = options.play.session()?;
-    let judge = judge_of(&rules, &board, (options.misere, None), &session)?;
+    let store = options.play.store()?;
+    let judge = judge_of(&rules, &board, (options.misere, None), &store)?;
     at_terminal(Match { judge, has_pins: matches!(board, Board::Pins(_)) }, board, &options.play)
 }

@@ -4,14 +4,15 @@ use serde_json::json;
 
 use super::findings::{self, Period};
 use super::{Options, name, table};
-use crate::cli::shared::{Session, TableReport};
+use crate::cli::shared::TableReport;
 use crate::error::{Error, Result};
 use crate::games::heap::window::{self, Job, State, Summary};
 use crate::games::heap::{Goal, Rules, Until};
+use crate::store::Store;
 use crate::table::Table;
 use crate::text::show::grouped;
 
-pub fn run(rules: &Rules, goal: Goal, options: &Options, session: &Session) -> Result<()> {
+pub fn run(rules: &Rules, goal: Goal, options: &Options, store: &Store) -> Result<()> {
     let name = format!("{}-window", name(rules));
     let mut found = None;
     let is_enough = |table: &Table| {
@@ -19,13 +20,13 @@ pub fn run(rules: &Rules, goal: Goal, options: &Options, session: &Session) -> R
             |s: Summary| s.max_n >= goal.max || s.proof.is_some() && goal.until != Until::Max;
         Summary::read(table).map_or(true, goes_far)
     };
-    let stored = session.replacing(&name, window::header(rules), is_enough, |writer| {
-        found.insert(solve(rules, goal, &name, session)?).write(writer)
+    let stored = store.replacing(&name, window::header(rules), is_enough, |writer| {
+        found.insert(solve(rules, goal, &name, store)?).write(writer)
     })?;
     let summary = match found.map_or_else(|| Summary::read(&stored), Ok)? {
         summary if summary.max_n == last_heap(&summary, goal) => summary,
         // Counts cannot be cut short, and the stored ones go further.
-        _ => solve(rules, goal, &name, session)?,
+        _ => solve(rules, goal, &name, store)?,
     };
     let (max, counts) = (summary.max_n, table::histogram(&summary.tally)?);
     let title = format!("{}: the values of heaps 1 to {}, counted", rules.title(), grouped(max));
@@ -40,7 +41,7 @@ pub fn run(rules: &Rules, goal: Goal, options: &Options, session: &Session) -> R
         let (count, mask, last) = (grouped(rare.count), rare.mask, last.unwrap_or_default());
         report.summary += &format!("Rare heaps: {count}, under mask {mask:#x}{parity}{last}.\n");
     }
-    report.deliver(session, &options.game)
+    report.deliver(store, &options.game)
 }
 
 /// Where a run for `goal` ends, as far as `summary` shows.
@@ -49,9 +50,9 @@ fn last_heap(summary: &Summary, goal: Goal) -> u64 {
     proof.map_or(goal.max, |proof| proof.last_heap.min(goal.max))
 }
 
-fn solve(rules: &Rules, goal: Goal, name: &str, session: &Session) -> Result<Summary> {
+fn solve(rules: &Rules, goal: Goal, name: &str, store: &Store) -> Result<Summary> {
     let open = |name: &str| {
-        let checkpoint = session.checkpoint(name, &format!("the window of {rules}"))?;
+        let checkpoint = store.checkpoint(name, &format!("the window of {rules}"))?;
         let state = checkpoint.as_ref().map(|place| place.load::<State>()).transpose()?;
         Ok::<_, Error>((checkpoint, state.flatten().unwrap_or_default()))
     };
@@ -62,12 +63,12 @@ fn solve(rules: &Rules, goal: Goal, name: &str, session: &Session) -> Result<Sum
         (checkpoint, state) = open(&format!("{name}-{}", goal.max))?;
     }
     let job = Job { rules, goal, head: window::HEAD, checkpoint: checkpoint.as_ref() };
-    let summary = job.run(state, &session.run);
+    let summary = job.run(state, &store.run);
     match (&summary, &checkpoint) {
         (Ok(_), Some(checkpoint)) if is_aside => checkpoint.discard()?,
         (Err(Error::Interrupted), Some(checkpoint)) => {
             let path = checkpoint.path().display();
-            session.run.note(format!("{path} has the work so far; the same command carries on."));
+            store.run.note(format!("{path} has the work so far; the same command carries on."));
         }
         _ => {}
     }

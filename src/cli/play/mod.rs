@@ -4,9 +4,10 @@ mod terminal;
 
 pub use terminal::at_terminal;
 
-use super::shared::{MachineOptions, PositionOptions, Session, StoreOptions};
+use super::shared::{MachineOptions, PositionOptions, StoreOptions};
 use super::{boxing, chomp, coinrow, fifteen, graph, heap, nim, sos, staircase, takeaway, token};
 use crate::error::Result;
+use crate::store::Store;
 
 /// Play against the computer in the terminal
 #[derive(clap::Args)]
@@ -57,8 +58,8 @@ pub struct PlayOptions {
 }
 
 impl PlayOptions {
-    pub fn session(&self) -> Result<Session> {
-        Session::start(&self.store, &self.machine)
+    pub fn store(&self) -> Result<Store> {
+        self.store.open(&self.machine)
     }
 
     /// The names of the player who moves first, and of the other.

@@ -2,20 +2,22 @@
 
 mod options;
 mod output;
+mod progress;
 mod report;
 mod row;
 mod scan;
-mod session;
+pub mod signals;
 mod verdict;
 
 use std::io::{self, BufWriter, Write};
 
-pub use options::{Format, GameOptions, MachineOptions, PositionOptions, StoreOptions};
+pub use options::{
+    Format, GameOptions, MachineOptions, PositionOptions, StoreOptions, signalled_run,
+};
 pub use output::guard_output;
 pub use report::TableReport;
 pub use row::RowOptions;
 pub use scan::{ScanOptions, SelectOptions};
-pub use session::Session;
 pub use verdict::{Verdict, written};
 
 use crate::error::Result;

@@ -1,11 +1,15 @@
 //! The options that every game takes.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
-use crate::error::{Error, Result, bad_input, refuse};
+use super::progress::Stderr;
+use super::signals::CANCEL;
+use crate::error::{Result, bad_input, refuse};
 use crate::run::{Kernel, Run};
+use crate::store::Store;
 use crate::text::show::quoted;
 use crate::text::{self, number};
 
@@ -34,6 +38,17 @@ pub struct GameOptions {
 
     #[command(flatten)]
     pub machine: MachineOptions,
+}
+
+impl GameOptions {
+    pub fn open(&self) -> Result<Store> {
+        self.store.open(&self.machine)
+    }
+
+    /// How many winning moves a verdict needs: one more than are listed shows that the list is cut.
+    pub fn most_moves(&self) -> usize {
+        self.moves.saturating_add(1)
+    }
 }
 
 #[derive(Args, Clone, Debug)]
@@ -70,7 +85,11 @@ pub struct StoreOptions {
 }
 
 impl StoreOptions {
-    pub fn folder(&self) -> Option<PathBuf> {
+    pub fn open(&self, machine: &MachineOptions) -> Result<Store> {
+        Ok(Store::new(self.folder(), machine.start()?))
+    }
+
+    fn folder(&self) -> Option<PathBuf> {
         let from_environment = std::env::var_os("GAMETAB_DIR").filter(|dir| !dir.is_empty());
         let folder = self.dir.clone().or(from_environment.map(PathBuf::from));
         (!self.no_save).then(|| folder.unwrap_or_else(|| "tables".into()))
@@ -98,7 +117,7 @@ pub struct MachineOptions {
 }
 
 impl MachineOptions {
-    /// Starts the threads. Call it once.
+    /// Starts the threads.
     pub fn start(&self) -> Result<Run> {
         if self.threads > Some(MOST_THREADS) {
             refuse!("--threads goes up to {MOST_THREADS}");
@@ -107,12 +126,19 @@ impl MachineOptions {
         let Some(kernel) = Kernel::available().into_iter().rfind(chosen) else {
             refuse!("the {} kernel cannot run on this processor, or in this build", self.kernel);
         };
-        (rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0) as usize))
-            .build_global()
-            .map_err(|error| Error::Refused(format!("cannot start the threads: {error}")))?;
-        let usual = Run::default();
-        Ok(Run { memory: self.memory.unwrap_or(usual.memory), kernel, quiet: self.quiet, ..usual })
+        let run = signalled_run(self.threads.unwrap_or(0) as usize)?;
+        Ok(Run {
+            memory: self.memory.unwrap_or(run.memory),
+            kernel,
+            observer: (!self.quiet).then(|| Arc::new(Stderr) as _),
+            ..run
+        })
     }
+}
+
+/// A silent run that a signal stops.
+pub fn signalled_run(threads: usize) -> Result<Run> {
+    Ok(Run { cancel: CANCEL.clone(), ..Run::new(threads)? })
 }
 
 fn move_limit(typed: &str) -> Result<usize> {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::disk::is_same_file;
 use crate::error::{Result, refuse};
 use crate::table::is_table;
 
@@ -21,15 +22,8 @@ pub fn guard_output(output: &Path, inputs: &[&Path]) -> Result<()> {
     Ok(())
 }
 
-#[cfg(unix)]
 fn is_same(input: &Path, target: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
     let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
-    let identity = |path| fs::metadata(path).map(|found| (found.dev(), found.ino())).ok();
-    identity(input) == identity(target)
-}
-
-#[cfg(not(unix))]
-fn is_same(input: &Path, target: &Path) -> bool {
-    fs::canonicalize(input).is_ok_and(|input| input == target)
+    is_same_file(fs::metadata(input), fs::metadata(target))
+        .unwrap_or_else(|| fs::canonicalize(input).is_ok_and(|input| input == target))
 }

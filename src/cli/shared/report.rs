@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::{Format, GameOptions, Session, print, print_json, with_stdout};
+use super::{Format, GameOptions, print, print_json, with_stdout};
 use crate::disk;
 use crate::error::Result;
-use crate::table::{Table, export};
+use crate::store::Store;
+use crate::table::{Table, export::Rows};
 use crate::text::show::{aligned, grouped, joined, printable, shell_word};
 
 const MOST_CSV_ROWS: u64 = 1_000_000;
@@ -49,10 +50,10 @@ impl<'a> TableReport<'a> {
     }
 
     /// Stores the CSV, and prints what the options ask for.
-    pub fn deliver(self, session: &Session, options: &GameOptions) -> Result<()> {
+    pub fn deliver(self, store: &Store, options: &GameOptions) -> Result<()> {
         let rows = self.spans.iter().map(|span| span.end - span.start).sum::<u64>() - self.absent;
-        let stored = session.path(&self.csv_name, "csv").map(|_| self.path);
-        let csv = self.store_csv(session, rows)?;
+        let stored = store.path(&self.csv_name, "csv").map(|_| self.path);
+        let csv = self.store_csv(store, rows)?;
         if options.json {
             let name = |path: &Path| path.display().to_string();
             let files = json!({"table": stored.map(name), "csv": csv.as_deref().map(name)});
@@ -61,8 +62,12 @@ impl<'a> TableReport<'a> {
             return print_json(&report);
         }
         match options.format {
-            Format::Csv => with_stdout(|out| export::csv(self.table, &self.spans, out)),
-            Format::Bfile => with_stdout(|out| export::bfile(self.table, &self.spans, out)),
+            Format::Csv => {
+                with_stdout(|out| Rows::new(self.table, &self.spans, &store.run).csv(out))
+            }
+            Format::Bfile => {
+                with_stdout(|out| Rows::new(self.table, &self.spans, &store.run).bfile(out))
+            }
             Format::Text => {
                 let body = self.body.clone().map_or_else(|| self.abridged(rows), Ok)?;
                 let files = stored.into_iter().chain(csv.as_deref()).map(|path| path.display());
@@ -74,17 +79,19 @@ impl<'a> TableReport<'a> {
         }
     }
 
-    fn store_csv(&self, session: &Session, rows: u64) -> Result<Option<PathBuf>> {
-        let Some(path) = session.path(&self.csv_name, "csv") else { return Ok(None) };
+    fn store_csv(&self, store: &Store, rows: u64) -> Result<Option<PathBuf>> {
+        let Some(path) = store.path(&self.csv_name, "csv") else { return Ok(None) };
         if rows > MOST_CSV_ROWS {
-            session.run.note(format!(
+            store.run.note(format!(
                 "No CSV is stored for more than {} rows. To make one: gametab export {} --format csv",
                 grouped(MOST_CSV_ROWS),
                 shell_word(&self.path.display().to_string()),
             ));
             return Ok(None);
         }
-        disk::replace(&path, |out| export::csv(self.table, &self.spans, out))?;
+        disk::replace(&path, &store.run, |out| {
+            Rows::new(self.table, &self.spans, &store.run).csv(out)
+        })?;
         Ok(Some(path))
     }
 

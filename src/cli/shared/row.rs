@@ -1,6 +1,6 @@
 //! The options of the games whose position is a row of numbers, and which store no table.
 
-use super::{GameOptions, Session};
+use super::GameOptions;
 use crate::error::{Result, bad_input};
 use crate::games::play::Move;
 use crate::text::number;
@@ -35,12 +35,12 @@ impl RowOptions {
         row: &[u64],
         moves: impl ExactSizeIterator<Item = Move<Vec<u64>>>,
     ) -> Result<Vec<Move<String>>> {
-        let moves = moves.take(self.game.moves.saturating_add(1));
+        let moves = moves.take(self.game.most_moves());
         let length: u64 = row.iter().map(|&number| u64::from(number.max(1).ilog10()) + 2).sum();
         // The report holds each row up to four times over.
         let bytes = 4.0 * length as f64 * moves.len() as f64;
-        let session = Session::start(&self.game.store, &self.game.machine)?;
-        session.run.reserve(bytes, format!("a list of {} moves", moves.len()))?;
+        let store = self.game.open()?;
+        store.run.reserve(bytes, format!("a list of {} moves", moves.len()))?;
         Ok(moves.map(|Move { words, to }| Move { words, to: joined(to, ",") }).collect())
     }
 }

@@ -43,7 +43,7 @@ pub struct ScanOptions {
 }
 
 impl ScanOptions {
-    /// Starts the threads. Call it once.
+    /// Starts the threads.
     pub fn start(&self) -> Result<Run> {
         let ScanOptions { threads, memory, quiet } = *self;
         MachineOptions { threads, memory, quiet, kernel: "auto".to_owned() }.start()

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use crate::cli::shared::{Format, GameOptions, Session, TableReport};
+use crate::cli::shared::{Format, GameOptions, TableReport};
 use crate::error::{Result, bad_input};
 use crate::games::sos::{Board, Explanation, Grades, Law, Rule, Symbol, from_the_start, tables};
 use crate::nimber::Outcome;
+use crate::store::Store;
 use crate::table::Table;
 use crate::text::number;
 use crate::text::show::{counted, grouped, joined, quoted, wrapped};
@@ -17,26 +18,26 @@ const LONGEST_GRADED: u64 = 10_000_000;
 /// A longer list of lengths is not spelled out in the CSV's name.
 const LONGEST_NAME: usize = 60;
 
-fn stored(rule: &Rule, max: u64, session: &Session) -> Result<Table> {
+fn stored(rule: &Rule, max: u64, store: &Store) -> Result<Table> {
     Board::check_length(max)?;
-    session.growing(
+    store.growing(
         "sos",
         tables::lengths_header(rule)?,
         |stored| stored.rows() >= max,
-        |_, writer| tables::write_lengths(&Law::of(rule), max, writer, &session.run),
+        |_, writer| tables::write_lengths(&Law::of(rule), max, writer, &store.run),
     )
 }
 
-pub fn tabulate(max: u64, session: &Session, options: &GameOptions) -> Result<()> {
+pub fn tabulate(max: u64, store: &Store, options: &GameOptions) -> Result<()> {
     let rule = Rule::default();
-    let table = stored(&rule, max, session)?;
+    let table = stored(&rule, max, store)?;
     let title = format!("SOS: the empty boards of up to {}", counted(max, "square"));
     let mut report = TableReport::new(&table, max, format!("sos-{max}"), title);
     report.summary = format!("Proved for every length n:\n{}", Law::of(&rule));
-    report.deliver(session, options)
+    report.deliver(store, options)
 }
 
-pub fn explain(typed: &str, session: &Session, options: &GameOptions) -> Result<()> {
+pub fn explain(typed: &str, store: &Store, options: &GameOptions) -> Result<()> {
     if Board::parse(typed).is_ok() {
         bad_input!("{} is a board, not a length; give it with --position", quoted(typed));
     }
@@ -49,23 +50,22 @@ pub fn explain(typed: &str, session: &Session, options: &GameOptions) -> Result<
     let explains =
         lengths.len() <= MOST_EXPLAINED && (options.json || options.format == Format::Text);
     if explains {
-        Rule::admit(longest, &session.run)?;
+        Rule::admit(longest, &store.run)?;
     }
     let rule = Rule::default();
-    let table = stored(&rule, longest, session)?;
+    let table = stored(&rule, longest, store)?;
     let picked = tables::pick_lengths(&table, &lengths)?;
     let title = "SOS: empty boards".to_owned();
     let mut report = TableReport::new(&picked, picked.rows(), csv_name(&lengths), title);
     report.path = table.path();
     if explains {
-        let explain =
-            |&length| session.run.check().map(|()| paragraph(length, &rule, options.moves));
+        let explain = |&length| store.run.check().map(|()| paragraph(length, &rule, options.moves));
         let (texts, boards): (Vec<_>, Vec<_>) =
             lengths.iter().map(explain).collect::<Result<_>>()?;
         report.body = Some(texts.join("\n"));
         report.fact("boards", boards);
     }
-    report.deliver(session, options)
+    report.deliver(store, options)
 }
 
 fn csv_name(lengths: &[u64]) -> String {

@@ -7,10 +7,11 @@ mod proof;
 use serde_json::json;
 
 use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, Session, Status, TableReport};
+use super::shared::{GameOptions, Status, TableReport};
 use crate::error::{Result, bad_input};
 use crate::games::sos::{Board, Game, Rule, tables};
 use crate::nimber::Outcome;
+use crate::store::Store;
 use crate::text::number;
 use crate::text::show::{counted, grouped};
 
@@ -51,17 +52,17 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Status> {
     let options = &args.game;
-    let session = Session::start(&options.store, &options.machine)?;
+    let store = options.open()?;
     if args.prove {
         return proof::report(options);
     } else if let Some(typed) = options.start.text()? {
-        position::judge(&Board::parse(&typed)?, &session.run, options)?;
+        position::judge(&Board::parse(&typed)?, &store.run, options)?;
     } else if let Some(length) = args.exhaustive {
-        tabulate_boards(length, &session, options)?;
+        tabulate_boards(length, &store, options)?;
     } else if let Some(max) = args.max {
-        lengths::tabulate(max, &session, options)?;
+        lengths::tabulate(max, &store, options)?;
     } else if !args.lengths.is_empty() {
-        lengths::explain(&args.lengths.join(" "), &session, options)?;
+        lengths::explain(&args.lengths.join(" "), &store, options)?;
     } else {
         bad_input!(
             "give lengths such as 4 7 14 2000, or --max, --position, --prove or --exhaustive"
@@ -70,10 +71,10 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Done)
 }
 
-fn tabulate_boards(length: u64, session: &Session, options: &GameOptions) -> Result<()> {
+fn tabulate_boards(length: u64, store: &Store, options: &GameOptions) -> Result<()> {
     let (name, saved) = (format!("sos-exhaustive-{length}"), !options.store.no_save);
-    let table = session.table(&name, tables::boards_header(length)?, |writer| {
-        tables::write_boards(length as u32, writer, saved, &session.run)
+    let table = store.table(&name, tables::boards_header(length)?, |writer| {
+        tables::write_boards(length as u32, writer, saved, &store.run)
     })?;
     let title = format!("SOS: every board of {} that holds no SOS", counted(length, "square"));
     let mut report = TableReport::new(&table, table.rows(), name, title);
@@ -87,7 +88,7 @@ fn tabulate_boards(length: u64, session: &Session, options: &GameOptions) -> Res
         grouped(drawn)
     );
     report.fact("outcomes", json!({"N": won, "P": lost, "D": drawn}));
-    report.deliver(session, options)
+    report.deliver(store, options)
 }
 
 /// SOS; on 11 empty squares, unless --length or --position says otherwise
@@ -107,7 +108,7 @@ pub struct PlayArgs {
 }
 
 pub fn play(args: PlayArgs) -> Result<()> {
-    Rule::admit(args.length, &args.play.session()?.run)?;
+    Rule::admit(args.length, &args.play.store()?.run)?;
     let start = match args.play.start.text()? {
         Some(typed) => Board::parse(&typed)?,
         None => Board::empty(args.length as usize),

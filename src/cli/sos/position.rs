@@ -41,7 +41,7 @@ pub fn judge(board: &Board, run: &Run, options: &GameOptions) -> Result<()> {
         [Outcome::N, Outcome::D, Outcome::P].map(|o| grades.moves(o).count());
     verdict.fact("move_counts", json!({"winning": winning, "drawing": drawing, "losing": losing}));
     let shows_boards = options.json || options.format != Format::Text || length < TOO_LONG_TO_SHOW;
-    let listed = || grades.best(outcome).take(options.moves.saturating_add(1));
+    let listed = || grades.best(outcome).take(options.most_moves());
     let (count, each) = (listed().count(), if shows_boards { 4 * length + 400 } else { 200 });
     run.reserve(
         count as f64 * each as f64,

@@ -170,8 +170,8 @@ impl<'a> Solver<'a> {
         if solo {
             return question(&mut Search::new(team, 0));
         }
-        let results = rayon::broadcast(|thread| {
-            let result = question(&mut Search::new(team, thread.index()));
+        let results = run.on_each_thread(|thread| {
+            let result = question(&mut Search::new(team, thread));
             stopped.store(true, Relaxed);
             result
         });

@@ -157,7 +157,7 @@ impl Regions {
             rows.push(blocks.covered().canonical().0[0] << 8 | u64::from(candidates.least()));
         }
         drop(solver);
-        rows.par_sort_unstable();
+        run.parallel(|| rows.par_sort_unstable());
         run.check()?;
         writer.make_room_for(&[rows.last().map_or(0, |row| row >> 8), 0, 0])?;
         rows.iter().try_for_each(|row| {
@@ -166,9 +166,9 @@ impl Regions {
     }
 
     /// Indexes a stored table for the solver.
-    pub fn endgames(self, table: &Table) -> Result<Endgames> {
+    pub fn endgames(self, table: &Table, run: &Run) -> Result<Endgames> {
         let endgames = Endgames::with_room(self.side, table.rows())?;
-        (0..table.rows().div_ceil(ROWS_AT_ONCE)).into_par_iter().try_for_each(|piece| {
+        let insert = |piece: u64| {
             let rows = piece * ROWS_AT_ONCE..table.rows().min((piece + 1) * ROWS_AT_ONCE);
             let (mut cells, mut values) = (Vec::new(), Vec::new());
             table.codes(0, rows.clone(), &mut cells)?;
@@ -177,7 +177,9 @@ impl Regions {
                 true => Ok(()),
                 false => Err(table.damaged("it has a row that is no region of its box")),
             }
-        })?;
+        };
+        let pieces = 0..table.rows().div_ceil(ROWS_AT_ONCE);
+        run.parallel(|| pieces.into_par_iter().try_for_each(insert))?;
         Ok(endgames)
     }
 }

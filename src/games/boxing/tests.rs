@@ -17,7 +17,7 @@ use crate::run::{Kernel, Run};
 use crate::testing::seeded;
 
 fn run(threads: usize) -> Run {
-    Run { threads, memory: 1 << 30, kernel: Kernel::best(), quiet: true }
+    Run::new(threads).unwrap().with_memory(1 << 30)
 }
 
 fn cells(arena: &Arena) -> Vec<Cell> {

@@ -36,7 +36,7 @@ pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
         }
         (_, Some(regions)) if is_table(regions.header()) => {
             if deep {
-                check_regions(table)
+                run.parallel(|| check_regions(table))
             } else {
                 Ok(Vec::new())
             }

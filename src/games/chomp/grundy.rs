@@ -2,19 +2,19 @@
 
 use std::fmt::Display;
 
-use super::search::{check_countable, lanes_that_fit};
+use super::search::{check_countable, workers_that_fit};
 use super::shape::Shape;
 use super::sieve::{LeafBatch, Mexes, Passes, Record};
-use super::simd::with_simd;
 use crate::error::{Result, refuse};
 use crate::run::Run;
+use crate::run::simd::with_simd;
 use crate::run::zeroed::Zeroed;
 use crate::text::show::grouped;
 
 /// Values are less than the number of squares, and a table of them all is kept in 16 bits.
 const MOST_SQUARES: u64 = 1 << 16;
 
-/// The one-pass route has one thread, and is as fast as about this many lanes of passes.
+/// The one-pass route has one thread, and is as fast as about this many workers of passes.
 const MEXES_WORTH: usize = 6;
 
 /// A computation that has been found to fit in memory.
@@ -23,7 +23,7 @@ pub struct Grundy {
     /// The one-pass route, where it is the faster and fits.
     pub(super) mexes: Option<Mexes>,
     positions: u64,
-    lanes: usize,
+    workers: usize,
 }
 
 impl Grundy {
@@ -43,14 +43,14 @@ impl Grundy {
     pub fn plan(bound: &Shape, extra: f64, job: &dyn Display, run: &Run) -> Result<Self> {
         check_countable(bound, bound.positions() + 8.0 * extra, job, run)?;
         let passes = Passes::new(bound.rows());
-        let useful = passes.useful_lanes(run.threads);
+        let useful = passes.useful_workers(run.threads);
         let fits = |mexes: &Mexes| mexes.bytes() + extra <= run.memory as f64;
         let mexes = Mexes::new(bound.rows()).filter(|mexes| useful <= MEXES_WORTH && fits(mexes));
-        let lanes = match &mexes {
-            Some(mexes) => lanes_that_fit(1, |_| mexes.bytes() + extra, job, run)?,
-            None => lanes_that_fit(useful, |lanes| passes.bytes(lanes) + extra, job, run)?,
+        let workers = match &mexes {
+            Some(mexes) => workers_that_fit(1, |_| mexes.bytes() + extra, job, run)?,
+            None => workers_that_fit(useful, |workers| passes.bytes(workers) + extra, job, run)?,
         };
-        Ok(Grundy { positions: passes.rank(bound.rows()), passes, mexes, lanes })
+        Ok(Grundy { positions: passes.rank(bound.rows()), passes, mexes, workers })
     }
 
     /// Every value, in lexicographic order of the shapes. The empty shape has the first place.
@@ -136,7 +136,7 @@ impl Grundy {
         self,
         ledgers: &mut [Ledger],
         wanted: u64,
-        record: impl Fn(&mut Ledger, u32, &LeafBatch) -> usize + Sync,
+        record: impl Fn(&mut Ledger, u32, &LeafBatch) -> usize + Send + Sync,
         run: &Run,
     ) -> Result<()> {
         let stage = run.stage("values", self.positions);
@@ -144,8 +144,11 @@ impl Grundy {
             stage.advance(values);
             run.check()
         };
-        with_simd!(run.kernel, |simd| {
-            self.passes.solve((simd, self.lanes), ledgers, wanted, record, advance)
+        let (passes, workers) = (self.passes, self.workers);
+        run.parallel(|| {
+            with_simd!(run.kernel, |simd| {
+                passes.solve((simd, workers), ledgers, wanted, record, advance)
+            })
         })
     }
 }

@@ -12,7 +12,6 @@ pub mod position;
 mod search;
 mod shape;
 mod sieve;
-mod simd;
 mod sink;
 mod tables;
 mod tall;

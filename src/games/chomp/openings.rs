@@ -21,8 +21,8 @@ pub struct Openings {
 
 impl Openings {
     /// What the counts and bites take, beside the search.
-    pub fn bytes(board: &Shape, lanes: usize) -> f64 {
-        (12 * lanes + 200) as f64 * board.squares() as f64
+    pub fn bytes(board: &Shape, workers: usize) -> f64 {
+        (12 * workers + 200) as f64 * board.squares() as f64
     }
 
     /// `search` is of the board laid flat.
@@ -31,7 +31,7 @@ impl Openings {
         let (height, width) = (flat.height(), flat.width());
         let cells = (height + 1) * (width + 1);
         let tally = |_| Tally { height, counts: vec![0; cells], simple: Vec::new() };
-        let mut tallies: Vec<Tally> = (0..search.lanes).map(tally).collect();
+        let mut tallies: Vec<Tally> = (0..search.workers).map(tally).collect();
         search.run(&mut tallies, run)?;
 
         let mut counts = vec![0; cells];

@@ -24,7 +24,7 @@ pub fn winning_bites(shape: &Shape, run: &Run) -> Result<Vec<Bite>> {
     let flat = shape.laid_flat();
     let search = Search::plan(&flat, |_| 0.0, &JOB, run)?;
     let mut lookouts =
-        vec![Lookout { shape: &flat, rows: Vec::new(), bites: Vec::new() }; search.lanes];
+        vec![Lookout { shape: &flat, rows: Vec::new(), bites: Vec::new() }; search.workers];
     search.run(&mut lookouts, run)?;
     let bites = lookouts.into_iter().flat_map(|lookout| lookout.bites);
     let mut bites: Vec<Bite> =

@@ -5,10 +5,10 @@ use std::fmt::Display;
 use super::narrow::{Bound, Narrow, two_rows};
 use super::shape::Shape;
 use super::sieve::Tops;
-use super::simd::with_simd;
 use super::sink::Sink;
 use crate::error::{Result, refuse};
 use crate::run::Run;
+use crate::run::simd::with_simd;
 use crate::text::show::size;
 
 /// The sieve counts shapes in 64 bits, with room for its padding.
@@ -28,11 +28,11 @@ pub struct Search {
     bound: Shape,
     route: Route,
     /// How many sinks it can keep busy.
-    pub lanes: usize,
+    pub workers: usize,
 }
 
 impl Search {
-    /// Plans the search inside `bound`, which is not tall. The caller will hold `extra(lanes)`
+    /// Plans the search inside `bound`, which is not tall. The caller will hold `extra(workers)`
     /// bytes of its own, and `job` names the work in a refusal.
     pub fn plan(
         bound: &Shape,
@@ -51,33 +51,36 @@ impl Search {
         };
         let useful = match &route {
             Route::TwoRows => 1,
-            Route::ThreeRows(bound) => bound.useful_lanes(run.threads),
-            Route::FourRows(bound) => bound.useful_lanes(run.threads),
-            Route::Sieve(tops) => tops.useful_lanes(run.threads),
+            Route::ThreeRows(bound) => bound.useful_workers(run.threads),
+            Route::FourRows(bound) => bound.useful_workers(run.threads),
+            Route::Sieve(tops) => tops.useful_workers(run.threads),
         };
-        let bytes = |lanes| match &route {
+        let bytes = |workers| match &route {
             Route::TwoRows => 0.0,
-            Route::ThreeRows(bound) => bound.bytes(lanes),
-            Route::FourRows(bound) => bound.bytes(lanes),
-            Route::Sieve(tops) => tops.bytes(lanes),
+            Route::ThreeRows(bound) => bound.bytes(workers),
+            Route::FourRows(bound) => bound.bytes(workers),
+            Route::Sieve(tops) => tops.bytes(workers),
         };
-        let lanes = lanes_that_fit(useful, |lanes| bytes(lanes) + extra(lanes), job, run)?;
-        Ok(Search { bound: bound.clone(), route, lanes })
+        let workers =
+            workers_that_fit(useful, |workers| bytes(workers) + extra(workers), job, run)?;
+        Ok(Search { bound: bound.clone(), route, workers })
     }
 
-    /// Hands every P-position to one of the sinks, of which there are at most `lanes`.
+    /// Hands every P-position to one of the sinks, of which there are at most `workers`.
     pub fn run<K: Sink>(self, sinks: &mut [K], run: &Run) -> Result<()> {
-        debug_assert!(sinks.len() <= if K::ORDERED { 1 } else { self.lanes });
+        debug_assert!(sinks.len() <= if K::ORDERED { 1 } else { self.workers });
         let stage = run.stage("positions", self.bound.positions() as u64);
         let advance = &|shapes| {
             stage.advance(shapes);
             run.check()
         };
-        with_simd!(run.kernel, |simd| match self.route {
-            Route::TwoRows => two_rows::find(self.bound.rows(), &mut sinks[0]),
-            Route::ThreeRows(bound) => bound.find(simd, sinks, advance),
-            Route::FourRows(bound) => bound.find(simd, sinks, advance),
-            Route::Sieve(tops) => tops.find(simd, sinks, advance),
+        run.parallel(|| {
+            with_simd!(run.kernel, |simd| match self.route {
+                Route::TwoRows => two_rows::find(self.bound.rows(), &mut sinks[0]),
+                Route::ThreeRows(bound) => bound.find(simd, sinks, advance),
+                Route::FourRows(bound) => bound.find(simd, sinks, advance),
+                Route::Sieve(tops) => tops.find(simd, sinks, advance),
+            })
         })
     }
 }
@@ -93,17 +96,17 @@ pub fn check_countable(bound: &Shape, bits: f64, job: &dyn Display, run: &Run) -
     Ok(())
 }
 
-/// The most lanes, up to `useful`, whose `bytes` fit in memory. If not even one does, refuses.
-pub fn lanes_that_fit(
+/// The most workers, up to `useful`, whose `bytes` fit in memory. If not even one does, refuses.
+pub fn workers_that_fit(
     useful: usize,
     bytes: impl Fn(usize) -> f64,
     job: &dyn Display,
     run: &Run,
 ) -> Result<usize> {
-    let lanes = (2..=useful).rfind(|&lanes| bytes(lanes) <= run.memory as f64).unwrap_or(1);
-    run.reserve(bytes(lanes), job)?;
-    if bytes(lanes) >= NOTABLE_BYTES {
-        run.note(format_args!("{job} needs about {} of memory", size(bytes(lanes))));
+    let workers = (2..=useful).rfind(|&workers| bytes(workers) <= run.memory as f64).unwrap_or(1);
+    run.reserve(bytes(workers), job)?;
+    if bytes(workers) >= NOTABLE_BYTES {
+        run.note(format_args!("{job} needs about {} of memory", size(bytes(workers))));
     }
-    Ok(lanes)
+    Ok(workers)
 }

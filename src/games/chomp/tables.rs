@@ -101,8 +101,12 @@ impl Tabulation {
             Contents::Openings { with_values } => {
                 let grundy = with_values.then(|| Grundy::plan(&flat, 2.0 * table, &job, run));
                 let grundy = grundy.transpose()?;
-                let search =
-                    Search::plan(&flat, |lanes| Openings::bytes(&flat, lanes) + table, &job, run)?;
+                let search = Search::plan(
+                    &flat,
+                    |workers| Openings::bytes(&flat, workers) + table,
+                    &job,
+                    run,
+                )?;
                 writer.reserve(table, run)?;
                 self.write_openings(search, grundy, writer, run)
             }

@@ -30,7 +30,7 @@ pub fn p_positions(
         Ok(())
     };
     search.run(&mut [Each::new(&mut hold)], run)?;
-    found.par_sort_unstable();
+    run.parallel(|| found.par_sort_unstable());
     let (stage, mut rows) = (run.stage("rows", found.len() as u64), vec![0; board.height()]);
     for piece in found.chunks(1 << 10) {
         for key in piece {

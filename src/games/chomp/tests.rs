@@ -9,17 +9,17 @@ use super::position::Game;
 use super::search::Search;
 use super::shape::{self, Shape};
 use super::sieve::Tops;
-use super::simd::Portable;
 use super::sink::{Batch, Each, Sink};
 use super::{Contents, Tabulation, plain, position, verify};
 use crate::error::Result;
 use crate::games::play::Playable;
+use crate::run::simd::Portable;
 use crate::run::{Kernel, Run};
 use crate::table::Writer;
 use crate::testing::{mutated, seeded};
 
 fn runs() -> impl Iterator<Item = Run> {
-    let run = |(threads, kernel)| Run { threads, kernel, ..Run::default() };
+    let run = |(threads, kernel)| Run { kernel, ..Run::new(threads).unwrap() };
     [1, 3].into_iter().zip(Kernel::available()).map(run)
 }
 
@@ -53,8 +53,8 @@ impl Sink for Digest {
     }
 }
 
-fn digest(lanes: usize, find: impl FnOnce(&mut [Digest]) -> Result<()>) -> Digest {
-    let mut digests = vec![Digest::default(); lanes];
+fn digest(workers: usize, find: impl FnOnce(&mut [Digest]) -> Result<()>) -> Digest {
+    let mut digests = vec![Digest::default(); workers];
     find(&mut digests).unwrap();
     digests.iter().fold(Digest::default(), |a, b| Digest(a.0 + b.0, a.1.wrapping_add(b.1)))
 }
@@ -147,8 +147,8 @@ fn deep_verification_finds_a_wrong_row() {
     assert!(fault(Contents::Values, &[&[0], &[1], &[1], &[0], &[3]]).unwrap().contains("2,2"));
 }
 
-fn by_sieve(bound: &Shape, lanes: usize) -> Digest {
-    digest(lanes, |sinks| Tops::new(bound.rows()).find(Portable, sinks, &|_| Ok(())))
+fn by_sieve(bound: &Shape, workers: usize) -> Digest {
+    digest(workers, |sinks| Tops::new(bound.rows()).find(Portable, sinks, &|_| Ok(())))
 }
 
 proptest! {
@@ -162,13 +162,13 @@ proptest! {
     #[test]
     fn the_narrow_routes_agree_with_the_sieve(
         bound in shapes(3..5, 2500, 4e8),
-        lanes in 1_usize..4,
+        workers in 1_usize..4,
     ) {
         let expected = by_sieve(&bound, 1);
         for run in runs() {
             let mut search = Search::plan(&bound, |_| 0.0, &"it", &run).unwrap();
-            search.lanes = lanes;
-            prop_assert_eq!(digest(lanes, |sinks| search.run(sinks, &run)), expected);
+            search.workers = workers;
+            prop_assert_eq!(digest(workers, |sinks| search.run(sinks, &run)), expected);
         }
         prop_assert!(in_order(&bound, &Run::default()).is_sorted());
     }
@@ -185,13 +185,13 @@ proptest! {
     #[test]
     fn the_sieve_agrees_with_itself_transposed(
         bound in shapes(5..16, 40, 1e7),
-        lanes in 1_usize..5,
+        workers in 1_usize..5,
     ) {
         let transposed = in_order(&bound.transposed(), &Run::default());
         let mut expected: Vec<Shape> = transposed.iter().map(Shape::transposed).collect();
         expected.sort();
         prop_assert_eq!(in_order(&bound, &Run::default()), expected);
-        prop_assert_eq!(by_sieve(&bound, lanes), by_sieve(&bound, 1));
+        prop_assert_eq!(by_sieve(&bound, workers), by_sieve(&bound, 1));
     }
 }
 

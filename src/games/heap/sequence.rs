@@ -44,7 +44,7 @@ impl Sequence {
     ) -> Result<()> {
         let mut released = self.values.len();
         // Inside the pool, a step hands work to other threads without waking this one.
-        rayon::scope(|_| {
+        run.parallel(|| {
             while self.proof.is_none() {
                 let len = self.values.len();
                 if len >= self.next_search.min(end) {
@@ -109,7 +109,7 @@ impl Rules {
     /// # Errors
     /// If they cannot fit in memory.
     pub fn grundy_values(&self, max: u64) -> Result<Vec<u64>> {
-        let run = Run::default();
+        let run = Run::new(0)?;
         run.reserve(12.0 * max as f64, "that many values")?;
         let mut sequence = Sequence::new(self, Values::default(), max as usize + 1);
         sequence.solve(max as usize + 1, &run, |_, _| Ok(()))?;

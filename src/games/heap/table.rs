@@ -202,5 +202,6 @@ pub fn tally(table: &Table, max: u64, with_counts: bool, run: &Run) -> Result<Ta
         let values = read_piece(table, first..(max + 1).min(first + PIECE as u64))?;
         Ok(at_any_width!(&values, values => Tally::of(first, values, with_counts)))
     });
-    pieces.try_reduce_with(|a, b| Ok(a.then(b))).unwrap_or_else(|| Ok(Tally::default()))
+    run.parallel(|| pieces.try_reduce_with(|a, b| Ok(a.then(b))))
+        .unwrap_or_else(|| Ok(Tally::default()))
 }

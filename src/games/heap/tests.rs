@@ -20,7 +20,7 @@ pub fn solve(rules: &Rules, ends: &[usize], kernel: Kernel) -> Vec<u64> {
     for &end in ends {
         let mut solver = Solver::new(rules, &values, end);
         while values.len() < end {
-            solver.advance(&mut values, end, &run, |_| ());
+            run.parallel(|| solver.advance(&mut values, end, &run, |_| ()));
         }
     }
     (0..values.len()).map(|heap| values.get(heap) as u64).collect()
@@ -53,7 +53,7 @@ fn far_terms_and_late_rare_heaps_agree_with_the_definition() {
         for heap in (end - 9000..end).step_by(37) {
             assert_eq!(best[heap], plain::value(&rules, heap as u64, |part| best[part as usize]));
         }
-        let portable = solve(&rules, &[20_011, 30_000], Kernel::Scalar);
+        let portable = solve(&rules, &[20_011, 30_000], Kernel::PORTABLE);
         assert_eq!(first_difference(&portable, &best[..30_000]), None, "{code}");
     }
 }

@@ -90,9 +90,11 @@ pub fn recompute(table: &Table, rules: &Rules, values: &Values, run: &Run) -> Re
     heaps.sort_unstable();
     heaps.dedup();
     let value = |heap: u64| values.get(heap as usize) as u64;
-    let wrong = heaps.par_iter().find_map_first(|&heap| {
-        let right = run.check().map_or(value(heap), |()| plain::value(rules, heap, value));
-        (right != value(heap)).then_some((heap, right))
+    let wrong = run.parallel(|| {
+        heaps.par_iter().find_map_first(|&heap| {
+            let right = run.check().map_or(value(heap), |()| plain::value(rules, heap, value));
+            (right != value(heap)).then_some((heap, right))
+        })
     });
     run.check()?;
     match wrong {

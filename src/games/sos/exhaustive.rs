@@ -40,7 +40,7 @@ impl Solved {
     pub fn new(length: u32, run: &Run) -> Result<Self> {
         let mut boards = vec![0; 3_usize.pow(length)];
         let stage = run.stage("boards", boards.len() as u64);
-        solve_shared(&mut boards, Ending::Nothing, &stage, run)?;
+        run.parallel(|| solve_shared(&mut boards, Ending::Nothing, &stage, run))?;
         Ok(Solved(boards))
     }
 

@@ -14,14 +14,14 @@ use super::tiles::{Store, TILE_BYTES, Tiles};
 use super::{Bound, Narrow};
 use crate::bitset::ones;
 use crate::error::Result;
-use crate::games::chomp::simd::Simd;
 use crate::games::chomp::sink::{Listed, Sink};
 use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::run::simd::Simd;
 
 /// Sheets to a stop.
 const STOP: usize = 16;
 
-struct Lane<'a, K> {
+struct Worker<'a, K> {
     sink: &'a mut K,
     sheet: Tiles<'a>,
     /// By word, the d that this a and b have left.
@@ -42,8 +42,8 @@ impl Bound<4> {
         self.start(second.min(self.0[2]) / 64 + 1)
     }
 
-    fn all_tiles(self, lanes: usize) -> usize {
-        (0..=self.0[1]).map(|b| self.tiles(b)).sum::<usize>() + lanes * self.tiles(self.0[1])
+    fn all_tiles(self, workers: usize) -> usize {
+        (0..=self.0[1]).map(|b| self.tiles(b)).sum::<usize>() + workers * self.tiles(self.0[1])
     }
 
     /// Widens a sheet to c = `width`: the new (c, d) take the bits of their cuts.
@@ -80,12 +80,12 @@ fn begin(sheet: &mut Tiles, tiles: usize) {
 }
 
 impl Narrow for Bound<4> {
-    fn useful_lanes(self, threads: usize) -> usize {
+    fn useful_workers(self, threads: usize) -> usize {
         threads.min(self.0[2] / (8 * STOP) + 1)
     }
 
-    fn bytes(self, lanes: usize) -> f64 {
-        self.all_tiles(lanes) as f64 * TILE_BYTES
+    fn bytes(self, workers: usize) -> f64 {
+        self.all_tiles(workers) as f64 * TILE_BYTES
     }
 
     fn find<K: Sink>(
@@ -99,26 +99,27 @@ impl Narrow for Bound<4> {
         let mut tiles = store.tiles();
         let mut sheet = |second| tiles.take(self.tiles(second));
         let shared: Vec<_> = (0..=longest_second).map(&mut sheet).map(Mutex::new).collect();
-        let lane = |sink| Lane { sink, sheet: sheet(longest_second), free: vec![], found: vec![] };
-        let mut lanes: Vec<_> = sinks.iter_mut().map(lane).collect();
+        let worker =
+            |sink| Worker { sink, sheet: sheet(longest_second), free: vec![], found: vec![] };
+        let mut workers: Vec<_> = sinks.iter_mut().map(worker).collect();
         // The empty board is no position, so a = 0 bars nothing.
         begin(&mut lock(&shared[0]), 1);
         self.pass_on(0, &lock(&shared[0]), &mut lock(&shared[1]));
         let last_second = |job: usize| (job + 1).min(longest_second);
         let stops = |job| last_second(job) / STOP + 1;
-        wavefront::run(&mut lanes, longest_top, stops, |lane, Call { job, stop }| {
+        wavefront::run(&mut workers, longest_top, stops, |worker, Call { job, stop }| {
             let (a, mut shapes) = (job + 1, 0);
             for b in (stop * STOP..=last_second(job)).take(STOP) {
                 let sheet = &mut *lock(&shared[b]);
                 match b {
-                    0 => begin(&mut lane.sheet, self.tiles(a)),
-                    _ => self.widen(&mut lane.sheet, b),
+                    0 => begin(&mut worker.sheet, self.tiles(a)),
+                    _ => self.widen(&mut worker.sheet, b),
                 }
                 simd.run(
                     #[inline(always)]
                     || {
-                        lane.sieve(simd, self, b, sheet);
-                        lane.release([a as u32, b as u32])
+                        worker.sieve(simd, self, b, sheet);
+                        worker.release([a as u32, b as u32])
                     },
                 )?;
                 if b == a && b < longest_second {
@@ -131,8 +132,8 @@ impl Narrow for Bound<4> {
     }
 }
 
-impl<K: Sink> Lane<'_, K> {
-    /// Finds the P-positions with the lane's a and this b, and bars them in both sheets.
+impl<K: Sink> Worker<'_, K> {
+    /// Finds the P-positions with the worker's a and this b, and bars them in both sheets.
     #[inline(always)]
     fn sieve(&mut self, simd: impl Simd, bound: Bound<4>, b: usize, shared: &mut Tiles) {
         self.free.clear();

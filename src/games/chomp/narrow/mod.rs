@@ -8,21 +8,21 @@ mod three_rows;
 mod tiles;
 pub mod two_rows;
 
-use super::simd::Simd;
 use super::sink::Sink;
 use crate::bitset::low_bits;
 use crate::error::Result;
+use crate::run::simd::Simd;
 
 /// The rows of a shape, inside which a route searches.
 #[derive(Clone, Copy)]
 pub struct Bound<const ROWS: usize>([usize; ROWS]);
 
 pub trait Narrow {
-    fn useful_lanes(self, threads: usize) -> usize;
+    fn useful_workers(self, threads: usize) -> usize;
 
-    fn bytes(self, lanes: usize) -> f64;
+    fn bytes(self, workers: usize) -> f64;
 
-    /// Runs a lane for each sink. `advance` is told of the shapes done, and may stop the work.
+    /// Runs a worker for each sink. `advance` is told of the shapes done, and may stop the work.
     fn find<K: Sink>(
         self,
         simd: impl Simd,

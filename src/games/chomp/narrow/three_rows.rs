@@ -15,14 +15,14 @@ use super::tiles::{Store, TILE_BYTES, Tiles};
 use super::{Bound, Narrow};
 use crate::bitset::{low_bits, ones};
 use crate::error::Result;
-use crate::games::chomp::simd::Simd;
 use crate::games::chomp::sink::{Listed, Sink};
 use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::run::simd::Simd;
 
 /// Strips of q to a stop.
 const STOP: usize = 16;
 
-struct Lane<'a, K> {
+struct Worker<'a, K> {
     sink: &'a mut K,
     tops: Tiles<'a>,
     /// The r of each cell where two strips cross.
@@ -36,9 +36,9 @@ impl Bound<3> {
         self.0[1] / 64 + 1
     }
 
-    fn all_tiles(self, lanes: usize) -> usize {
+    fn all_tiles(self, workers: usize) -> usize {
         let seconds: usize = (0..self.strips()).map(|strip| self.words(strip)).sum();
-        seconds + lanes * self.words(self.strips())
+        seconds + workers * self.words(self.strips())
     }
 
     /// The top rows in a strip, each with its place there.
@@ -48,13 +48,13 @@ impl Bound<3> {
 }
 
 impl Narrow for Bound<3> {
-    fn useful_lanes(self, threads: usize) -> usize {
+    fn useful_workers(self, threads: usize) -> usize {
         threads.min(self.strips() / STOP + 1)
     }
 
-    fn bytes(self, lanes: usize) -> f64 {
+    fn bytes(self, workers: usize) -> f64 {
         let held = 64 * self.0[1] * size_of::<[u32; 2]>();
-        self.all_tiles(lanes) as f64 * TILE_BYTES + held as f64
+        self.all_tiles(workers) as f64 * TILE_BYTES + held as f64
     }
 
     fn find<K: Sink>(
@@ -68,14 +68,14 @@ impl Narrow for Bound<3> {
         let mut tiles = store.tiles();
         let mut seconds: Vec<_> = (0..strips).map(|strip| tiles.take(self.words(strip))).collect();
         let stops: Vec<_> = seconds.chunks_mut(STOP).map(Mutex::new).collect();
-        let mut lanes: Vec<_> =
-            sinks.iter_mut().map(|sink| Lane::new(sink, tiles.take(words))).collect();
+        let mut workers: Vec<_> =
+            sinks.iter_mut().map(|sink| Worker::new(sink, tiles.take(words))).collect();
         let retired = Mutex::new(vec![0; words]);
         let last_strip = |job: usize| job.min(strips - 1);
         let count = |job| last_strip(job) / STOP + 1;
-        wavefront::run(&mut lanes, self.0[0] / 64 + 1, count, |lane, Call { job, stop }| {
+        wavefront::run(&mut workers, self.0[0] / 64 + 1, count, |worker, Call { job, stop }| {
             if stop == 0 {
-                lane.begin(self, job);
+                worker.begin(self, job);
             }
             let mut seconds = lock(&stops[stop]);
             for (strip, seconds) in (stop * STOP..=last_strip(job)).zip(seconds.iter_mut()) {
@@ -83,14 +83,14 @@ impl Narrow for Bound<3> {
                 let retired = retired.as_mut().map(|words| &mut words[..]);
                 simd.run(
                     #[inline(always)]
-                    || lane.cross(simd, self, strip, seconds, retired),
+                    || worker.cross(simd, self, strip, seconds, retired),
                 );
             }
             let is_last = stop + 1 == count(job);
             if is_last || !K::ORDERED {
                 simd.run(
                     #[inline(always)]
-                    || lane.release(job),
+                    || worker.release(job),
                 )?;
             }
             advance(if is_last { self.tops(job).map(|(_, p)| self.pairs(p)).sum() } else { 0 })
@@ -98,9 +98,9 @@ impl Narrow for Bound<3> {
     }
 }
 
-impl<'a, K: Sink> Lane<'a, K> {
+impl<'a, K: Sink> Worker<'a, K> {
     fn new(sink: &'a mut K, tops: Tiles<'a>) -> Self {
-        Lane { sink, tops, thirds: Box::new([[0; 64]; 64]), held: vec![Vec::new(); 64] }
+        Worker { sink, tops, thirds: Box::new([[0; 64]; 64]), held: vec![Vec::new(); 64] }
     }
 
     /// Opens every r to a new strip of p.

@@ -1,7 +1,7 @@
 //! The memory of the narrow routes: tiles of 64 × 64 bits, each with a summary that skips it.
 
 use crate::error::Result;
-use crate::games::chomp::simd::Tile;
+use crate::run::simd::Tile;
 use crate::run::zeroed::Zeroed;
 
 /// The bytes of a tile and its summary.

@@ -6,7 +6,7 @@
 //! `(row + 1, width)`. A node of up to [`LEAF_BITS`] shapes, or of one row, is a *leaf*. Only
 //! leaves are padded to whole blocks, so all else is aligned.
 
-use crate::games::chomp::simd::{BLOCK_BITS, Block};
+use crate::run::simd::{BLOCK_BITS, Block};
 
 pub const LEAF_BLOCKS: usize = 4;
 pub const LEAF_BITS: usize = LEAF_BLOCKS * BLOCK_BITS;

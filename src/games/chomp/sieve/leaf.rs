@@ -4,7 +4,7 @@
 
 use super::layout::{LEAF_BITS, LEAF_BLOCKS, Layout};
 use crate::games::chomp::shape;
-use crate::games::chomp::simd::{BLOCK_BITS, Block, Simd};
+use crate::run::simd::{BLOCK_BITS, Block, Simd};
 
 /// A set of the shapes of a leaf.
 #[derive(Clone, Copy, Default)]

@@ -6,7 +6,7 @@
 
 use super::layout::Layout;
 use crate::error::Result;
-use crate::games::chomp::simd::{BLOCK_BITS, Block, Simd};
+use crate::run::simd::{BLOCK_BITS, Block, Simd};
 use crate::run::zeroed::Zeroed;
 
 /// Takes the values of the next shapes in order.

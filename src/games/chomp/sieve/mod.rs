@@ -11,13 +11,13 @@
 //! Each row costs three passes over the bits that reach it, 256 at a time, and each P-position
 //! one mask. Memory is about a bit for each way to fill the rows below the top one.
 
-mod lane;
 mod layout;
 mod leaf;
 mod mexes;
 mod passes;
 mod tops;
 mod widen;
+mod worker;
 
 use std::ops::RangeInclusive;
 
@@ -25,9 +25,9 @@ pub use mexes::{Mexes, Record};
 pub use passes::Passes;
 pub use tops::Tops;
 
-use super::simd::{Block, Simd};
 use super::sink::Batch;
 use crate::error::Result;
+use crate::run::simd::{Block, Simd};
 use layout::{LEAF_BITS, Layout};
 use leaf::Leaf;
 use widen::Widening;

@@ -8,12 +8,12 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::lane::{self, Lane, Piece, Room};
 use super::layout::Layout;
+use super::worker::{self, Piece, Room, Worker};
 use super::{LeafBatch, Tables};
 use crate::error::Result;
-use crate::games::chomp::simd::{Block, Simd};
 use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
 
 pub struct Passes {
@@ -29,14 +29,14 @@ impl Passes {
     }
 
     /// A pass spends its time on its last few stops, which leaves room for only so many others.
-    pub fn useful_lanes(&self, threads: usize) -> usize {
+    pub fn useful_workers(&self, threads: usize) -> usize {
         let share = self.layout.blocks(0, self.layout.longest(0)).div_ceil(self.room.copy);
         if self.room.is_worth_sharing() { threads.min(share) } else { 1 }
     }
 
-    pub fn bytes(&self, lanes: usize) -> f64 {
+    pub fn bytes(&self, workers: usize) -> f64 {
         let all = self.layout.blocks(0, self.layout.longest(0)) as f64;
-        let blocks = all + lanes as f64 * self.room.blocks() as f64;
+        let blocks = all + workers as f64 * self.room.blocks() as f64;
         blocks * size_of::<Block>() as f64 + self.layout.overhead()
     }
 
@@ -60,14 +60,14 @@ impl Passes {
     /// them were wanted. `advance` is told of all values found, and may stop the work.
     pub fn solve<Ledger: Send>(
         self,
-        (simd, lanes): (impl Simd, usize),
+        (simd, workers): (impl Simd, usize),
         ledgers: &mut [Ledger],
         wanted: u64,
         record: impl Fn(&mut Ledger, u32, &LeafBatch) -> usize + Sync,
         advance: &(dyn Fn(u64) -> Result<()> + Sync),
     ) -> Result<()> {
-        let lanes = (0..lanes).map(|_| Lane::new(&self.layout, self.room));
-        let mut lanes = lanes.collect::<Result<Vec<_>>>()?;
+        let workers = (0..workers).map(|_| Worker::new(&self.layout, self.room));
+        let mut workers = workers.collect::<Result<Vec<_>>>()?;
         let tables = Tables::new(self.layout);
         let (layout, node) = (&tables.layout, (0, tables.layout.longest(0)));
         let mut open = Zeroed::<Block>::new(layout.blocks(node.0, node.1))?;
@@ -75,22 +75,22 @@ impl Passes {
         // The empty board is no position.
         open[0][0] &= !1;
         let stops: Vec<_> =
-            lane::pieces(layout, node, &mut open).zip(ledgers).map(Mutex::new).collect();
+            worker::pieces(layout, node, &mut open).zip(ledgers).map(Mutex::new).collect();
         // A value is at most the number of bites, and so less than the number of squares.
         let passes = layout.bound.iter().map(|&length| length as usize).sum();
         let wanted = AtomicU64::new(wanted);
         wavefront::run(
-            &mut lanes,
+            &mut workers,
             passes,
             |_| stops.len(),
-            |lane, Call { job, stop }| {
+            |worker, Call { job, stop }| {
                 if wanted.load(Ordering::Relaxed) == 0 {
                     return Ok(());
                 }
                 let (candidates, ledger) = &mut *lock(&stops[stop]);
                 let piece = Piece { node, rank: 0, index: stop, candidates, keep: true };
                 let (mut found, mut settled) = (0, 0);
-                lane.sieve(
+                worker.sieve(
                     &tables,
                     simd,
                     piece,

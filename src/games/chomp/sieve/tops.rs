@@ -6,12 +6,12 @@
 use std::sync::Mutex;
 
 use super::Tables;
-use super::lane::{self, Lane, Piece, Room};
 use super::layout::Layout;
+use super::worker::{self, Piece, Room, Worker};
 use crate::error::Result;
-use crate::games::chomp::simd::{Block, Simd};
 use crate::games::chomp::sink::Sink;
 use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
 
 pub struct Tops {
@@ -24,36 +24,37 @@ impl Tops {
         Tops { layout: Layout::new(bound) }
     }
 
-    /// The most lanes that are of use. The work grows so fast with the top row that lanes far
+    /// The most workers that are of use. The work grows so fast with the top row that workers far
     /// behind the first have little to do, so they may not cost more than the shared set.
-    pub fn useful_lanes(&self, threads: usize) -> usize {
+    pub fn useful_workers(&self, threads: usize) -> usize {
         let top = self.layout.longest(0);
         if !Room::for_node(&self.layout, 1, top).is_worth_sharing() {
             return 1;
         }
         let allowed = self.layout.blocks(1, top).max(1 << 22);
-        let is_cheap = |&lanes: &usize| lanes <= 2 || self.lane_blocks(lanes) <= allowed;
+        let is_cheap = |&workers: &usize| workers <= 2 || self.worker_blocks(workers) <= allowed;
         (1..=threads.min(top)).take_while(is_cheap).count()
     }
 
-    pub fn bytes(&self, lanes: usize) -> f64 {
-        let blocks = self.layout.blocks(1, self.layout.longest(0)) + self.lane_blocks(lanes);
+    pub fn bytes(&self, workers: usize) -> f64 {
+        let blocks = self.layout.blocks(1, self.layout.longest(0)) + self.worker_blocks(workers);
         blocks as f64 * size_of::<Block>() as f64 + self.layout.overhead()
     }
 
-    fn lane_blocks(&self, lanes: usize) -> usize {
-        (0..lanes).map(|lane| self.room(lane, lanes).blocks()).sum()
+    fn worker_blocks(&self, workers: usize) -> usize {
+        (0..workers).map(|worker| self.room(worker, workers).blocks()).sum()
     }
 
-    fn room(&self, lane: usize, lanes: usize) -> Room {
+    fn room(&self, worker: usize, workers: usize) -> Room {
         let longest = self.layout.longest(0);
-        let last_top_within = |top: usize| top.saturating_sub((top + lanes - lane - 1) % lanes);
+        let last_top_within =
+            |top: usize| top.saturating_sub((top + workers - worker - 1) % workers);
         let room = |top| Room::for_node(&self.layout, 1, last_top_within(top));
         // The last job has the shared set to itself, and needs no copy.
         Room { copy: room(longest - 1).copy, scratch: room(longest).scratch }
     }
 
-    /// Runs a lane for each sink. `advance` is told of the shapes done, and may stop the work.
+    /// Runs a worker for each sink. `advance` is told of the shapes done, and may stop the work.
     pub fn find(
         self,
         simd: impl Simd,
@@ -61,28 +62,28 @@ impl Tops {
         advance: &(dyn Fn(u64) -> Result<()> + Sync),
     ) -> Result<()> {
         let (longest, count) = (self.layout.longest(0), sinks.len());
-        let mut lanes = Vec::new();
+        let mut workers = Vec::new();
         for (k, sink) in sinks.iter_mut().enumerate() {
-            lanes.push((Lane::new(&self.layout, self.room(k, count))?, sink, 0));
+            workers.push((Worker::new(&self.layout, self.room(k, count))?, sink, 0));
         }
         let tables = Tables::new(self.layout);
         let layout = &tables.layout;
         let mut open = Zeroed::<Block>::new(layout.blocks(1, longest))?;
         layout.fill(1, 1, &mut open);
         let pieces: Vec<_> =
-            lane::pieces(layout, (1, longest), &mut open).map(Mutex::new).collect();
+            worker::pieces(layout, (1, longest), &mut open).map(Mutex::new).collect();
         let stops = |job| layout.pieces(1, job + 1);
-        wavefront::run(&mut lanes, longest, stops, |(lane, sink, done), Call { job, stop }| {
+        wavefront::run(&mut workers, longest, stops, |(worker, sink, done), Call { job, stop }| {
             let (top, keep) = (job + 1, job + 1 < longest);
             let (node, rank) = ((1, top), layout.before(0, top));
             let ((row, width), _) = layout.piece(1, top, stop);
             let mut shared = lock(&pieces[stop]);
             let candidates = &mut shared[..layout.blocks(row, width)];
-            lane.upper[0] = top as u32;
+            worker.upper[0] = top as u32;
             *done = rank.max(*done);
             let mut reached = |rank| advance(rank - std::mem::replace(done, rank));
             let piece = Piece { node, rank, index: stop, candidates, keep };
-            lane.sieve(&tables, simd, piece, &mut |batch| sink.take(batch), &mut reached)?;
+            worker.sieve(&tables, simd, piece, &mut |batch| sink.take(batch), &mut reached)?;
             if keep && stop + 1 == stops(job) && top < layout.longest(1) {
                 match pieces.get(stop + 1).filter(|_| !layout.is_leaf(1, top + 1)) {
                     Some(next) => open_next_piece(&tables, top + 1, &shared, &mut lock(next)),

@@ -7,7 +7,7 @@
 
 use super::layout::Layout;
 use crate::bitset::low_bits;
-use crate::games::chomp::simd::{BLOCK_BITS, Block};
+use crate::run::simd::{BLOCK_BITS, Block};
 
 pub struct Widening {
     /// `plans[row][width]` widens the leaf `(row, width)`.

@@ -85,7 +85,7 @@ pub fn classify(
     let shared = Mutex::new((waiting.into_iter(), findings, Instant::now() + SAVE_INTERVAL));
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
     // A thread that finds no game waiting helps with the steps of those that are left.
-    let outcomes = rayon::broadcast(|_| {
+    let outcomes = run.on_each_thread(|_| {
         let next = || lock().0.next();
         while let Some((code, rules)) = next() {
             let sequence = solve(rules, max_n, each).map_err(|error| error.at(quoted(code)))?;

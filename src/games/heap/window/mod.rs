@@ -23,9 +23,9 @@ use super::sequence::Sequence;
 use super::solver::Solver;
 use super::values::{Values, at_any_width};
 use super::{Goal, Rules, Tally, Until};
-use crate::checkpoint::Checkpoint;
 use crate::error::{Error, Result, refuse};
 use crate::run::{Run, Stage};
+use crate::store::Checkpoint;
 use crate::text::show::grouped;
 
 /// The last heap of the head.
@@ -86,7 +86,7 @@ impl Job<'_> {
             }
         };
         let stage = stage.resumed_at(sliding.solved());
-        rayon::scope(|_| self.slide(State::Sliding(sliding), &stage, run))
+        run.parallel(|| self.slide(State::Sliding(sliding), &stage, run))
     }
 
     /// Solves the heaps that come before the first cut.

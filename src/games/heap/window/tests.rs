@@ -23,7 +23,8 @@ fn the_window_counts_as_the_table_does_and_carries_on_from_a_checkpoint() {
         let rules = code.parse().unwrap();
         let values = solve(&rules, &[if head > 256 { 150_002 } else { 3000 }], Kernel::best());
         let values: Vec<u32> = values.into_iter().map(|value| value as u32).collect();
-        let checkpoint = Checkpoint::claim(&folder.path().join(code), code).unwrap();
+        let checkpoint =
+            Checkpoint::claim(&folder.path().join(code), code, &Run::default()).unwrap();
         for max in [0, 100, 3 * head + 512, 3 * head + 513, values.len() / 2, values.len() - 1] {
             let summary = run(&rules, head, to(max as u64), Some(&checkpoint)).unwrap();
             assert_eq!(summary.tally, Tally::of(0, &values[..=max], true), "{code} to {max}");
@@ -49,8 +50,8 @@ fn a_recurring_window_proves_the_least_period_and_counts_on_by_it() {
 fn a_kept_checkpoint_of_a_sliding_window_carries_on() {
     let (rules, job) = (&"0.454".parse().unwrap(), "the window of 0.454");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1/sliding.checkpoint");
-    let state =
-        crate::checkpoint::decode(&std::fs::read(path).unwrap(), job, path.as_ref()).unwrap();
+    let state = crate::store::checkpoint::decode(&std::fs::read(path).unwrap(), job, path.as_ref())
+        .unwrap();
     assert!(matches!(&state, State::Sliding(sliding) if sliding.solved() == 30_001));
     let job = Job { rules, goal: to(50_000), head: 1 << 12, checkpoint: None };
     assert_eq!(

@@ -1,27 +1,35 @@
-//! Progress bars. They are drawn on stderr, and only if that is a terminal.
+//! Notes and progress bars. Both go to stderr, and the bars only if that is a terminal.
 
-use std::fmt::Write;
+use std::io::{self, Write};
+use std::sync::Once;
 use std::time::Duration;
 
-use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+
+use crate::run::{Observer, Progress};
 
 /// A job that ends sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(400);
+const DELAY: Duration = Duration::from_millis(400);
 
-/// One stretch of a job. It may be shared between threads.
-pub struct Stage {
+pub struct Stderr;
+
+struct Bar {
     bar: ProgressBar,
-    shown: std::sync::Once,
-    wanted: bool,
+    shown: Once,
 }
 
-impl Stage {
-    pub(super) fn new(steps: &str, total: u64, wanted: bool) -> Self {
+impl Observer for Stderr {
+    fn note(&self, note: &str) {
+        // A closed stderr is no reason to stop the job.
+        let _ = writeln!(io::stderr(), "{note}");
+    }
+
+    fn stage(&self, steps: &str, total: u64) -> Box<dyn Progress> {
         let template = match total {
             0 => "{spinner} {human_pos} {prefix}, {rate}/s, {elapsed} {msg}",
             _ => "{bar:20} {human_pos}/{human_len} {prefix}, {rate}/s, {eta} left {msg}",
         };
-        let rate = |state: &ProgressState, out: &mut dyn Write| {
+        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             let _ = write!(out, "{}", HumanCount(state.per_sec() as u64));
         };
         let bar = ProgressBar::hidden().with_prefix(steps.to_owned());
@@ -29,40 +37,41 @@ impl Stage {
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style.with_key("rate", rate));
         }
-        Stage { bar, shown: std::sync::Once::new(), wanted }
+        Box::new(Bar { bar, shown: Once::new() })
     }
+}
 
-    /// Starts from steps that an earlier run took, which do not count toward the rate.
-    pub fn resumed_at(self, done: u64) -> Self {
+impl Progress for Bar {
+    fn resume_at(&self, done: u64) {
         self.bar.set_position(done);
         self.bar.reset_eta();
-        self
     }
 
-    pub fn set(&self, done: u64) {
+    fn set(&self, done: u64) {
         self.bar.set_position(done);
         self.show_if_slow();
     }
 
-    pub fn advance(&self, steps: u64) {
+    fn advance(&self, steps: u64) {
         self.bar.inc(steps);
         self.show_if_slow();
     }
 
-    /// Puts a few words after the bar.
-    pub fn remark(&self, words: String) {
+    fn remark(&self, words: String) {
         self.bar.set_message(words);
     }
+}
 
+impl Bar {
     fn show_if_slow(&self) {
-        if self.wanted && !self.shown.is_completed() && self.bar.elapsed() > PATIENCE {
-            let stderr = indicatif::ProgressDrawTarget::stderr_with_hz(5);
+        if !self.shown.is_completed() && self.bar.elapsed() > DELAY {
+            let stderr = ProgressDrawTarget::stderr_with_hz(5);
             self.shown.call_once(|| self.bar.set_draw_target(stderr));
         }
     }
 }
 
-impl Drop for Stage {
+impl Drop for Bar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

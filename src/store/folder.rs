@@ -1,25 +1,41 @@
-//! A game's run and its folder of tables: finding a table, or building and storing it.
+//! Finding a table in the folder, or else building and storing it.
 
+use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
-use super::{MachineOptions, StoreOptions};
-use crate::checkpoint::Checkpoint;
+use super::Checkpoint;
 use crate::disk::Claim;
 use crate::error::{Error, Result, refuse};
 use crate::run::Run;
 use crate::table::{Header, Table, Writer};
 use crate::text::show::counted;
 
-pub struct Session {
+/// A folder of tables, and the run that works in it.
+pub struct Store {
     pub run: Run,
-    /// `None` under `--no-save`.
+    /// `None` if nothing is to be read or saved.
     folder: Option<PathBuf>,
 }
 
-impl Session {
-    pub fn start(store: &StoreOptions, machine: &MachineOptions) -> Result<Self> {
-        Ok(Session { run: machine.start()?, folder: store.folder() })
+impl Store {
+    pub fn new(folder: Option<PathBuf>, run: Run) -> Self {
+        Store { run, folder }
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    /// The tables whose names start with `prefix`, less any that cannot be read.
+    pub fn tables_named(&self, prefix: &str) -> impl Iterator<Item = Table> {
+        let entries = self.folder.iter().filter_map(|folder| fs::read_dir(folder).ok());
+        entries.flatten().flatten().filter_map(move |entry| {
+            let name = entry.file_name().into_string().ok()?;
+            (name.starts_with(prefix) && name.ends_with(".gtab"))
+                .then(|| Table::open(entry.path()))?
+                .ok()
+        })
     }
 
     /// Where the file `name.extension` belongs, unless nothing is saved.
@@ -52,7 +68,7 @@ impl Session {
         self.replacing(name, header, |_| true, fill)
     }
 
-    /// Like [`Session::table`], but a stored table that is not `enough` gives way to the new one.
+    /// Like [`Store::table`], but a stored table that is not `enough` gives way to the new one.
     pub fn replacing(
         &self,
         name: &str,
@@ -80,7 +96,7 @@ impl Session {
     ) -> Result<Table> {
         self.unless_stored(name, header, enough, |claim, header, stored| {
             let mut writer = match (claim, stored) {
-                (Some(claim), Some(table)) => Writer::resume(claim, table)?,
+                (Some(claim), Some(table)) => Writer::resume(claim, table, &self.run)?,
                 (claim, _) => Writer::create(claim, header)?,
             };
             match (extend(stored, &mut writer), self.path(name, "gtab")) {
@@ -98,7 +114,9 @@ impl Session {
 
     /// The place for the solver state of `job`, unless nothing is saved.
     pub fn checkpoint(&self, name: &str, job: &str) -> Result<Option<Checkpoint>> {
-        self.path(name, "checkpoint").map(|path| Checkpoint::claim(&path, job)).transpose()
+        self.path(name, "checkpoint")
+            .map(|path| Checkpoint::claim(&path, job, &self.run))
+            .transpose()
     }
 
     fn unless_stored(
@@ -111,8 +129,9 @@ impl Session {
         if let Some(table) = self.stored(name, &header)?.filter(&enough) {
             return Ok(table);
         }
-        let claim = self.path(name, "gtab").map(|path| Claim::take(&path)).transpose()?;
-        // Another writer may have finished between that look and the claim.
+        let claim =
+            self.path(name, "gtab").map(|path| Claim::take(&path, &self.run)).transpose()?;
+        // Another writer may have finished before the claim was taken.
         match self.stored(name, &header)? {
             Some(table) if enough(&table) => Ok(table),
             stored => build(claim, header, stored.as_ref()),

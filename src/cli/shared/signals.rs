@@ -1,40 +1,21 @@
 //! SIGINT and SIGTERM.
 //!
-//! The first signal makes [`check`] fail, so that a job saves its work and unwinds. A job that
-//! does not look is ended for it, unless it holds a [`Grace`]. A second Ctrl-C ends the process
-//! at once, which every stored file survives.
+//! The first signal cancels the run, so that a job saves its work and unwinds. A job that does
+//! not look is ended for it, unless it has work to save. A second Ctrl-C ends the process at once,
+//! which every stored file survives.
 
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU8, Ordering};
 
-use crate::error::{Error, Result};
+use crate::run::Cancel;
 
 static SIGNAL: AtomicU8 = AtomicU8::new(0);
-static GRACES: AtomicUsize = AtomicUsize::new(0);
-
-pub fn check() -> Result<()> {
-    if SIGNAL.load(Ordering::Relaxed) == 0 { Ok(()) } else { Err(Error::Interrupted) }
-}
+/// Signals come to the process as a whole, so all its runs share this.
+pub static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
 /// The shell's code for the signal that arrived: 130 or 143.
 pub fn exit_code() -> u8 {
     128 + SIGNAL.load(Ordering::Relaxed)
-}
-
-/// While one of these lives there is work to save, and a signal waits for it.
-#[derive(Debug)]
-pub struct Grace(());
-
-impl Grace {
-    pub fn begin() -> Self {
-        GRACES.fetch_add(1, Ordering::SeqCst);
-        Grace(())
-    }
-}
-
-impl Drop for Grace {
-    fn drop(&mut self) {
-        GRACES.fetch_sub(1, Ordering::SeqCst);
-    }
 }
 
 /// Starts listening. Without this, or if it fails, a signal ends the process as a crash would.
@@ -52,10 +33,11 @@ pub fn listen() {
     let _ = thread::Builder::new().spawn(move || {
         let Some(first) = signals.forever().find(|&signal| signal != SIGXFSZ) else { return };
         SIGNAL.store(first as u8, Ordering::Relaxed);
+        CANCEL.request();
         // `timeout` and batch systems send one signal twice, to the process and to its group.
         thread::sleep(Duration::from_millis(250));
         signals.pending().for_each(drop);
-        while GRACES.load(Ordering::SeqCst) > 0 && !signals.pending().any(|next| next == SIGINT) {
+        while CANCEL.has_work_to_save() && !signals.pending().any(|next| next == SIGINT) {
             thread::sleep(Duration::from_millis(50));
         }
         process::exit(exit_code().into());

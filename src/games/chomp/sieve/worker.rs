@@ -3,13 +3,13 @@
 use super::layout::{LEAF_BITS, Layout};
 use super::{Found, LARGE, Level, Sieve, Tables};
 use crate::error::Result;
-use crate::games::chomp::simd::{Block, Simd};
+use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
 
 /// Below this many blocks in its largest piece, a node is not worth handing between threads.
 const WORTH_SHARING: usize = 1 << 8;
 
-/// A lane's memory, in blocks.
+/// A worker's memory, in blocks.
 #[derive(Clone, Copy)]
 pub struct Room {
     pub copy: usize,
@@ -46,7 +46,7 @@ pub struct Piece<'a> {
     pub keep: bool,
 }
 
-pub struct Lane {
+pub struct Worker {
     pub upper: Vec<u32>,
     ranks: Box<[u32; LEAF_BITS]>,
     has_barred: bool,
@@ -54,9 +54,9 @@ pub struct Lane {
     scratch: Zeroed<Block>,
 }
 
-impl Lane {
+impl Worker {
     pub fn new(layout: &Layout, room: Room) -> Result<Self> {
-        Ok(Lane {
+        Ok(Worker {
             upper: vec![0; layout.height()],
             ranks: Box::new([0; LEAF_BITS]),
             has_barred: false,

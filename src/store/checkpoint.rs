@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 
 use crate::disk::Claim;
 use crate::error::{During, Error, Result, refuse};
+use crate::run::Run;
 use crate::text::show::quoted;
 
 const MAGIC: &[u8; 8] = b"\x89GCKP\r\n\x1a";
@@ -30,8 +31,8 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     /// `job` names the game and everything else that gives the state its meaning.
-    pub fn claim(path: &Path, job: &str) -> Result<Self> {
-        Ok(Checkpoint { claim: Claim::take(path)?, job: job.to_owned() })
+    pub fn claim(path: &Path, job: &str, run: &Run) -> Result<Self> {
+        Ok(Checkpoint { claim: Claim::take(path, run)?, job: job.to_owned() })
     }
 
     pub fn path(&self) -> &Path {

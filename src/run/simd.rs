@@ -1,11 +1,11 @@
-//! Sets of shapes as bits, and the vector code that combines them.
+//! Sets as blocks of bits, with the vector instructions that the compiler does not find by itself.
 #![allow(unsafe_code)]
 
-/// The unit in which the sieve stores and combines bits.
+/// The unit in which bits are stored and combined.
 pub type Block = [u64; 4];
 pub const BLOCK_BITS: usize = 256;
 
-/// A square of 64 × 64 bits, a word to a row: the unit of the narrow routes.
+/// A square of 64 × 64 bits, a word to a row.
 pub type Tile = [u64; 64];
 
 /// An instruction set. The methods given here are the portable ones.
@@ -54,18 +54,16 @@ macro_rules! with_simd {
     ($kernel:expr, |$simd:ident| $work:expr) => {
         match $kernel {
             #[cfg(x86_kernels)]
-            kernel if let Some($simd) = $crate::games::chomp::simd::Avx2::of(kernel) => $work,
+            kernel if let Some($simd) = kernel.avx2() => $work,
             _ => {
-                let $simd = $crate::games::chomp::simd::Portable;
+                let $simd = $crate::run::simd::Portable;
                 $work
             }
         }
     };
 }
 
-pub(super) use with_simd;
-#[cfg(x86_kernels)]
-pub use x86::Avx2;
+pub(crate) use with_simd;
 
 #[cfg(x86_kernels)]
 mod x86 {
@@ -74,27 +72,13 @@ mod x86 {
     use bytemuck::cast;
 
     use super::{Block, Simd, Tile};
-    use crate::run::Kernel;
+    use crate::run::kernel::Avx2;
 
-    /// Exists only on a processor that has AVX2. It serves for AVX-512 too: a block is 256 bits.
-    #[derive(Clone, Copy)]
-    pub struct Avx2(());
-
-    impl Avx2 {
-        pub fn of(kernel: Kernel) -> Option<Self> {
-            (kernel >= Kernel::Avx2).then_some(Avx2(()))
-        }
-    }
-
+    /// It serves for AVX-512 too, since a block is 256 bits.
     impl Simd for Avx2 {
         #[inline(always)]
         fn run<T>(self, work: impl FnOnce() -> T) -> T {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn compiled<T>(work: impl FnOnce() -> T) -> T {
-                work()
-            }
-            // SAFETY: `self` exists, so the processor has these features.
-            unsafe { compiled(work) }
+            self.vectorise(work)
         }
 
         #[inline(always)]

@@ -1,0 +1,115 @@
+//! The means of one job, as a value.
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Cancel, Kernel, Observer, Stage, memory};
+use crate::error::{Error, Result, refuse};
+use crate::text::show::{estimate, size};
+
+/// The threads and the memory that a job may use, and a way to stop it.
+///
+/// A run has a thread pool of its own, so two runs in one process never hold each other up. Its
+/// clones share that pool, and stop together.
+#[derive(Clone)]
+pub struct Run {
+    /// How many of the pool's threads the job should keep busy.
+    pub(crate) threads: usize,
+    /// The budget, in bytes.
+    pub(crate) memory: u64,
+    pub(crate) kernel: Kernel,
+    pub(crate) pool: Arc<ThreadPool>,
+    pub(crate) cancel: Cancel,
+    pub(crate) observer: Option<Arc<dyn Observer>>,
+}
+
+impl Run {
+    /// A run on this many threads, or on every core for 0. It may use most of the memory.
+    ///
+    /// # Errors
+    /// If the threads cannot be started.
+    pub fn new(threads: usize) -> Result<Self> {
+        let pool = (ThreadPoolBuilder::new().num_threads(threads).build())
+            .map_err(|error| Error::Refused(format!("cannot start the threads: {error}")))?;
+        Ok(Run {
+            threads: pool.current_num_threads(),
+            memory: memory::default_budget(),
+            kernel: Kernel::best(),
+            pool: Arc::new(pool),
+            cancel: Cancel::default(),
+            observer: None,
+        })
+    }
+
+    /// The same run, with a budget of `bytes`. A job that needs more ends in [`Error::Refused`].
+    #[must_use]
+    pub fn with_memory(self, bytes: u64) -> Self {
+        Run { memory: bytes, ..self }
+    }
+
+    /// Has the run's jobs, now and later, end in [`Error::Interrupted`]. Any thread may call it.
+    pub fn cancel(&self) {
+        self.cancel.request();
+    }
+}
+
+impl Run {
+    /// Fails once the job has been asked to stop. Cheap enough for any outer loop.
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.cancel.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// Does `work` inside the pool. Every use of rayon must lie within such a call.
+    pub(crate) fn parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
+    }
+
+    /// Does `work` once on each thread of the pool, which it is told the number of.
+    pub(crate) fn on_each_thread<T: Send>(&self, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        self.pool.broadcast(|thread| work(thread.index()))
+    }
+
+    /// Refuses `job` if its estimate of `bytes` is past the budget.
+    pub(crate) fn reserve(&self, bytes: f64, job: impl Display) -> Result<()> {
+        if bytes > self.memory as f64 || bytes.is_nan() {
+            let (needed, budget) = (estimate(bytes), size(self.memory as f64));
+            refuse!("{job} needs {needed} of memory, but the limit (--memory) is {budget}");
+        }
+        Ok(())
+    }
+
+    /// Reports the progress of `total` steps, until the stage is dropped. 0 means unknown.
+    pub(crate) fn stage(&self, steps: &str, total: u64) -> Stage {
+        Stage(self.observer.as_ref().map(|observer| observer.stage(steps, total)))
+    }
+
+    /// Tells the user something that is not a result.
+    pub(crate) fn note(&self, note: impl Display) {
+        if let Some(observer) = &self.observer {
+            observer.note(&note.to_string());
+        }
+    }
+}
+
+impl fmt::Debug for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut run = f.debug_struct("Run");
+        run.field("threads", &self.threads).field("memory", &self.memory).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_runs_share_neither_threads_nor_fate() {
+        let (one, three) = (Run::new(1).unwrap(), Run::new(3).unwrap());
+        assert_eq!([&one, &three].map(|run| run.parallel(rayon::current_num_threads)), [1, 3]);
+        one.clone().cancel();
+        assert!(matches!(one.check(), Err(Error::Interrupted)) && three.check().is_ok());
+    }
+}

@@ -1,0 +1,7 @@
+//! The folder of tables and checkpoints: finding, locking, growing and resuming them.
+
+pub mod checkpoint;
+mod folder;
+
+pub use checkpoint::Checkpoint;
+pub use folder::Store;
