@@ -1,13 +1,15 @@
 //! Grundy tables of combinatorial games: the library under the `gametab` command.
 //!
-//! It offers two things. [`Table`] reads the files that the command stores, and [`Rules`]
-//! computes the values of a heap game in memory.
+//! - [`Ruleset`] describes an impartial game of your own, and [`Solver`] solves it within a [`Run`].
+//! - [`Table`] reads the files that the command stores.
+//! - [`Rules`] computes the values of a heap game in memory.
 
 mod analysis;
 mod bitset;
 mod checkdigit;
 mod cli;
 mod disk;
+mod engine;
 mod error;
 mod games;
 mod nimber;
@@ -20,6 +22,7 @@ mod text;
 
 #[doc(hidden)]
 pub use cli::main;
+pub use engine::{Ruleset, Solver};
 pub use error::{Error, Result};
 pub use games::heap::Rules;
 pub use run::Run;

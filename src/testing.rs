@@ -1,9 +1,14 @@
 //! What the unit tests share.
 
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::engine::plain::Plain;
+use crate::engine::{Judge, Move, Notation, Verdict};
+use crate::nimber::Outcome;
 use crate::run::Run;
 
 /// Settings for a property test that tries the same cases on every run.
@@ -31,5 +36,51 @@ pub fn mutated(sample: &str) -> impl Strategy<Value = String> + use<> {
 impl Default for Run {
     fn default() -> Self {
         Run::new(0).unwrap()
+    }
+}
+
+/// Holds a judge's value and winning moves for a position to those of the plain solver.
+#[track_caller]
+pub fn assert_judged_rightly<G: Notation>(
+    game: &G,
+    judge: &mut dyn Judge<G::Part>,
+    position: &G::Position,
+) {
+    assert_all_judged_rightly(game, judge, [position.clone()]);
+}
+
+/// The same for many positions, which share one plain solver.
+#[track_caller]
+pub fn assert_all_judged_rightly<G: Notation>(
+    game: &G,
+    judge: &mut dyn Judge<G::Part>,
+    positions: impl IntoIterator<Item = G::Position>,
+) {
+    let (run, convention) = (Run::default(), judge.convention());
+    let mut plain = Plain::new(game, &run);
+    for position in positions {
+        let (parts, name, mut wins) = (game.parts(&position), game.write(&position), Vec::new());
+        for (index, part) in
+            parts.iter().enumerate().filter(|part| !game.repeats(&position, part.0))
+        {
+            let _ = game.options(part, |left| {
+                for Move { words, to } in game.moves(&position, index, left) {
+                    if plain.of_sum(&game.parts(&to), convention).unwrap() == 0 {
+                        wins.push((words, game.write(&to)));
+                    }
+                }
+                ControlFlow::Continue(())
+            });
+        }
+        let (right, verdict) = (
+            plain.of_sum(&parts, convention).unwrap(),
+            Verdict::of(game, judge, &position, usize::MAX, &run).unwrap(),
+        );
+        assert_eq!(verdict.outcome, Some(Outcome::of_grundy(right)), "{name}");
+        assert_eq!(verdict.grundy.unwrap_or(right), right, "{name}");
+        let mut found: Vec<_> = verdict.moves.into_iter().map(|win| (win.words, win.to)).collect();
+        found.sort();
+        wins.sort();
+        assert_eq!(found, wins, "{name}");
     }
 }

@@ -120,9 +120,12 @@ fn matches_are_won_and_repeat_exactly() {
 
 #[test]
 fn a_game_is_played_at_the_terminal() {
-    let game = Sandbox::new().typing("play boxing --position ---/---", "2 2 2\n0 1\n1 1 2\n2 3\n");
+    let game = Sandbox::new().typing("play boxing --position ---/---", "2 2 2\n0 1\n1 1 2\n1 3\n");
     assert!(game.contains("does not lie within") && game.contains("each from 1"), "{game}");
-    assert!(game.ends_with("You win.\n") || game.ends_with("unfinished.\n"), "{game}");
+    assert!(game.contains("Computer: take the 1×1 square at row 2, column 3\n"), "{game}");
+    assert!(game.ends_with("You win.\n"), "{game}");
+    let lost = Sandbox::new().typing("play boxing --position --/--", "1 1\n1 2\n2 1\n2 2\n");
+    assert!(lost.ends_with("The computer wins.\n"), "{lost}");
 }
 
 #[test]

@@ -1,76 +1,18 @@
 //! One view of a stored table, a CSV or a b-file.
 
-use std::borrow::Cow;
-use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::scan::{BATCH, count, pieces};
+use super::glossary::Glossary;
 use super::sheet::Sheet;
+use super::value::{Field, Value};
 use crate::error::{Error, Result};
 use crate::run::Run;
-use crate::table::{self, Cell, Key, Kind, NULL, Table};
+use crate::table::{self, Cell, GRUNDY, Key, Kind, NULL, Table};
 use crate::text;
-use crate::text::show::{joined, printable, quoted};
+use crate::text::show::{joined, printable};
 
 const LARGEST_TEXT_FILE: u64 = 4 << 30;
-
-/// A cell, or what a formula gives. Unlike a stored number, it may be negative.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value<'a> {
-    Null,
-    Number(i128),
-    Text(Cow<'a, str>),
-}
-
-impl Value<'_> {
-    /// A CSV cannot tell no text from empty text, so neither does this.
-    pub fn is_empty(&self) -> bool {
-        matches!(self, Value::Null) || matches!(self, Value::Text(text) if text.is_empty())
-    }
-
-    /// A number beyond 64 bits becomes a string.
-    pub fn json(&self) -> serde_json::Value {
-        match self {
-            Value::Null => serde_json::Value::Null,
-            Value::Number(number) => serde_json::Number::from_i128(*number)
-                .map_or_else(|| number.to_string().into(), Into::into),
-            Value::Text(text) => text.as_ref().into(),
-        }
-    }
-}
-
-/// As a message shows it, with text in quotes.
-impl fmt::Display for Value<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Value::Null => f.write_str("empty"),
-            Value::Number(number) => number.fmt(f),
-            Value::Text(text) => quoted(text).fmt(f),
-        }
-    }
-}
-
-impl<'a> From<Cell<'a>> for Value<'a> {
-    fn from(cell: Cell<'a>) -> Self {
-        match cell {
-            Cell::Null => Value::Null,
-            Cell::Integer(number) => Value::Number(number.into()),
-            Cell::Text(text) => Value::Text(text),
-        }
-    }
-}
-
-/// A column, as formulas see it.
-#[derive(Clone, Debug, Default)]
-pub struct Field {
-    pub name: String,
-    pub is_text: bool,
-    /// All the texts that it can hold, if they are few.
-    pub labels: Vec<String>,
-    /// Why a column of a CSV, which looks meant for numbers, had to be read as text.
-    pub fault: Option<String>,
-}
 
 /// Rows in the order of their keys. The key's columns come first.
 pub struct Data {
@@ -86,15 +28,16 @@ enum Body {
 }
 
 impl Data {
-    pub fn open(path: &Path, run: &Run) -> Result<Data> {
+    pub fn open(path: &Path, glossary: &Glossary, run: &Run) -> Result<Data> {
         if table::is_table(path) {
             return Ok(Table::open(path)?.into());
         }
-        Data::from_text(&text::file::read(path, LARGEST_TEXT_FILE)?, path, run)
+        Data::read(&text::file::read(path, LARGEST_TEXT_FILE)?, path, glossary, run)
     }
 
-    pub(super) fn from_text(text: &str, path: &Path, run: &Run) -> Result<Data> {
-        let (sheet, fields) = Sheet::read(text, run).map_err(|error| error.at(path.display()))?;
+    fn read(text: &str, path: &Path, glossary: &Glossary, run: &Run) -> Result<Data> {
+        let (sheet, fields) =
+            Sheet::read(text, glossary, run).map_err(|error| error.at(path.display()))?;
         Ok(Data { path: path.to_owned(), fields, arity: sheet.arity(), body: Body::Sheet(sheet) })
     }
 
@@ -121,10 +64,10 @@ impl Data {
         self.fields.iter().position(|field| field.name == name)
     }
 
-    /// The column that `g` reads: `grundy`, or else the first after the key.
+    /// The column that `g` reads: the Grundy value, or else the first after the key.
     pub fn value_column(&self) -> Option<usize> {
         let first = (self.arity < self.fields.len()).then_some(self.arity);
-        self.column("grundy").filter(|&column| column >= self.arity).or(first)
+        self.column(GRUNDY).filter(|&column| column >= self.arity).or(first)
     }
 
     /// The numbers of all rows, with any that are absent.
@@ -147,10 +90,7 @@ impl Data {
 
     /// The number of rows that are not absent.
     pub fn count(&self) -> Result<u64> {
-        match self.table_with_gaps() {
-            Some(_) => pieces(self.all(), BATCH).map(|rows| Ok(count(&self.present(rows)?))).sum(),
-            None => Ok(self.all().end),
-        }
+        self.table().map_or(Ok(self.all().end), |table| table.count_present(self.all()))
     }
 
     /// The values of a row, or `None` if it is absent.
@@ -238,5 +178,16 @@ pub fn names(fields: &[Field]) -> String {
     match fields.len() {
         0..=24 => list(fields),
         many => format!("{}, …, {}", list(&fields[..12]), list(&fields[many - 3..])),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl Data {
+        pub fn from_text(text: &str, path: &Path, run: &Run) -> Result<Data> {
+            Data::read(text, path, &crate::games::glossary(), run)
+        }
     }
 }

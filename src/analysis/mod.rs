@@ -1,12 +1,17 @@
-//! Conjectures, comparisons and plots. These know tables, and no game.
+//! Conjectures, comparisons and plots. They know tables, and no game: a [`Glossary`] tells them what
+//! the columns mean.
 
 pub mod check;
 mod data;
 pub mod diff;
 mod formula;
+mod glossary;
 pub mod plot;
 mod scan;
 mod sheet;
+mod value;
 
-pub use data::{Data, Value};
+pub use data::Data;
 pub use formula::{Formula, Selection};
+pub use glossary::{Columns, Glossary, Outline};
+pub use value::Value;

@@ -8,6 +8,7 @@ use super::shared::{ScanOptions, SelectOptions, Status, print, print_json};
 use crate::analysis::check::{Findings, check};
 use crate::analysis::{Data, Formula, Value};
 use crate::error::{Error, Result, refuse};
+use crate::games::glossary;
 use crate::text::number;
 use crate::text::show::{aligned, counted, grouped, printable};
 
@@ -58,7 +59,7 @@ pub fn run(args: Args) -> Result<Status> {
         refuse!("--show goes up to {}; export --where lists any number", grouped(MOST_SHOWN));
     }
     let run = args.scan.start()?;
-    let data = Data::open(&args.file, &run)?;
+    let data = Data::open(&args.file, &glossary(), &run)?;
     let conjecture = Formula::condition(&args.conjecture, &data)?;
     let findings = check(&conjecture, &args.rows.select(&data)?, args.show as usize, &run)?;
     let rows = findings.counterexamples.iter().filter_map(|&row| data.row(row).transpose());

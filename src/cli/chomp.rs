@@ -2,14 +2,11 @@
 
 use serde_json::json;
 
-use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, TableReport, Verdict, written};
+use super::shared::PlayOptions;
+use super::shared::{GameOptions, PositionReport, TableReport};
 use crate::error::{Result, bad_input};
-use crate::games::chomp::position::{self, Game};
-use crate::games::chomp::{Contents, Shape, Tabulation};
-use crate::nimber::Outcome;
+use crate::games::chomp::{self, Board, Chomp, Contents, Shape, Sieve, Summary, Tabulation};
 use crate::store::Store;
-use crate::table::Table;
 use crate::text::number;
 use crate::text::show::{aligned, counted, grouped};
 
@@ -80,8 +77,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn tabulate(job: &Tabulation, store: &Store, options: &GameOptions) -> Result<()> {
-    let (name, saved) = (job.name(), !options.store.no_save);
-    let table = store.table(&name, job.header(), |writer| job.write(writer, saved, &store.run))?;
+    let table = job.table(store)?;
     let holds = match job.contents {
         Contents::PPositions => "the P-positions",
         Contents::Values => "the Grundy values",
@@ -89,95 +85,56 @@ fn tabulate(job: &Tabulation, store: &Store, options: &GameOptions) -> Result<()
     };
     let size = format!("{}×{}", job.board.height(), job.board.width());
     let title = format!("Chomp: {holds} in the {size} box");
-    let mut report = TableReport::new(&table, table.rows(), name, title);
-    match job.contents {
-        Contents::PPositions => {
-            let positions = job.board.positions() as u64;
+    let mut report = TableReport::new(&table, table.rows(), job.name(), title);
+    match Summary::of(job, &table)? {
+        Summary::PPositions { positions } => {
             let (found, all) =
                 (counted(table.rows(), "P-position"), counted(positions, "position"));
             report.summary = format!("{found} among {all}.\n");
         }
-        Contents::Values => summarise_values(&table, &size, &mut report)?,
-        Contents::Openings { .. } => summarise_openings(&table, &mut report)?,
+        Summary::Values { largest, last } => {
+            report.summary = format!(
+                "{}, with values up to {}. The full {size} board has value {}.\n",
+                counted(table.rows(), "position"),
+                grouped(largest),
+                grouped(last)
+            );
+            report.fact("last_value", last);
+            report.fact("largest", largest);
+        }
+        Summary::Openings { p_positions, full_board, several } => {
+            report.summary = several_openings(&several);
+            let as_json = |Board { rows, cols, bites }| json!({"rows": rows, "cols": cols, "winning_bites": bites});
+            report.fact("p_positions", p_positions);
+            report.fact("winning_bites", full_board.bites);
+            report.fact("several_openings", several.into_iter().map(as_json).collect::<Vec<_>>());
+        }
     }
     report.deliver(store, options)
 }
 
-fn summarise_values(table: &Table, size: &str, report: &mut TableReport) -> Result<()> {
-    const PIECE: u64 = 1 << 12;
-    let (column, mut values, mut largest) = (table.header().key.arity(), Vec::new(), 0);
-    for start in (0..table.rows()).step_by(PIECE as usize) {
-        table.codes(column, start..table.rows().min(start + PIECE), &mut values)?;
-        largest = values.iter().copied().fold(largest, u64::max);
+fn several_openings(boards: &[Board]) -> String {
+    if boards.is_empty() {
+        return "No board has more than one winning opening.\n".to_owned();
     }
-    let last = values.last().copied().unwrap_or(0);
-    let positions = counted(table.rows(), "position");
-    report.summary = format!(
-        "{positions}, with values up to {}. The full {size} board has value {}.\n",
-        grouped(largest),
-        grouped(last)
-    );
-    report.fact("last_value", last);
-    report.fact("largest", largest);
-    Ok(())
-}
-
-fn summarise_openings(table: &Table, report: &mut TableReport) -> Result<()> {
-    let (mut several, mut last) = (Vec::new(), (0, String::new()));
-    table.for_each_row(0..table.rows(), |codes| {
-        last = (codes[2], table.cell(3, codes[3])?.to_string());
-        if last.1.contains(' ') {
-            several.push((codes[0], codes[1], last.1.clone()));
-        }
-        Ok(())
-    })?;
-    let line = |(rows, cols, bites): &(u64, u64, String)| {
-        [format!("{rows}×{cols}")].into_iter().chain(bites.split(' ').map(str::to_owned)).collect()
-    };
-    // Those with the most openings are the news, so they come first.
-    several.sort_by_key(|(.., bites)| std::cmp::Reverse(bites.split(' ').count()));
-    let lines: Vec<Vec<String>> = several.iter().take(MOST_LISTED).map(line).collect();
-    report.summary = match several.len() {
-        0 => "No board has more than one winning opening.\n".to_owned(),
-        count => {
-            let more = count.saturating_sub(MOST_LISTED);
-            let more = if more > 0 { format!("  … and {more} more\n") } else { String::new() };
-            let boards = counted(count as u64, "board");
-            format!("More than one winning opening, on {boards}:\n{}{more}", aligned(&lines))
-        }
-    };
-    let bites = |bites: &str| json!(bites.split_whitespace().collect::<Vec<_>>());
-    let board = |(rows, cols, text): &(u64, u64, String)| {
-        let bites = bites(text);
-        json!({"rows": rows, "cols": cols, "winning_bites": bites})
-    };
-    report.fact("p_positions", last.0);
-    report.fact("winning_bites", bites(&last.1));
-    report.fact("several_openings", several.iter().map(board).collect::<Vec<_>>());
-    Ok(())
+    let line =
+        |Board { rows, cols, bites }: &Board| [&[format!("{rows}×{cols}")], &bites[..]].concat();
+    let lines: Vec<Vec<String>> = boards.iter().take(MOST_LISTED).map(line).collect();
+    let more = boards.len() - lines.len();
+    let more = if more > 0 { format!("  … and {more} more\n") } else { String::new() };
+    let boards = counted(boards.len() as u64, "board");
+    format!("More than one winning opening, on {boards}:\n{}{more}", aligned(&lines))
 }
 
 fn judge(shape: &Shape, store: &Store, args: &Args) -> Result<()> {
-    let run = &store.run;
-    // The value comes first: it needs the more memory, so a refusal comes before any work.
-    let wanted = args.grundy || position::value_is_cheap(shape);
-    let value = wanted.then(|| position::value(shape, run)).transpose()?;
-    let bites = position::winning_bites(shape, run)?;
-    let outcome = if bites.is_empty() { Outcome::P } else { Outcome::N };
-    let grundy = value.or(bites.is_empty().then_some(0));
-    let moves = bites.iter().map(|&bite| position::after(shape, bite));
+    let (verdict, bites) = chomp::judge(shape, args.grundy, args.game.most_moves(), &store.run)?;
     let key = if bites.is_empty() { "" } else { ", and * a winning bite" };
-    let verdict = Verdict {
-        board: format!("Chomp: X is the poison{key}\n\n{}", position::draw(shape, &bites)),
-        outcome: Some(outcome),
-        grundy,
-        reason: grundy
-            .map_or("The Grundy value takes far longer; --grundy computes it.\n", |_| "")
-            .into(),
-        moves: moves.map(written).collect(),
-        ..Verdict::default()
-    };
-    verdict.deliver(&args.game)
+    let board = format!("Chomp: X is the poison{key}\n\n{}", chomp::draw(shape, &bites));
+    let reason =
+        verdict.grundy.map_or("The Grundy value takes far longer; --grundy computes it.\n", |_| "");
+    let mut report = PositionReport::new(board, verdict);
+    report.reason = reason.into();
+    report.deliver(&args.game)
 }
 
 /// Chomp; on a 4×7 board, unless --rows and --cols or --position say otherwise
@@ -199,6 +156,6 @@ pub fn play(args: PlayArgs) -> Result<()> {
         (Some(typed), _) => Shape::parse(&typed)?,
         (None, (rows, cols)) => Shape::rectangle(rows, cols)?,
     };
-    let store = args.play.store()?;
-    at_terminal(Game::new(&start, &store.run)?, start, &args.play)
+    let run = &args.play.open()?.run;
+    args.play.host_impartial(&Chomp, &mut Sieve::for_play(&start, run)?, start, run)
 }

@@ -1,7 +1,5 @@
 //! `gametab completions`.
 
-use clap::CommandFactory;
-
 use super::shared::with_stdout;
 use crate::error::Result;
 
@@ -16,9 +14,9 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<()> {
     // The generator panics on a failed write, so it gets memory to write to.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Command::command(), "gametab", &mut script);
+    clap_complete::generate(args.shell, &mut command, "gametab", &mut script);
     with_stdout(|out| Ok(out.write_all(&script)?))
 }

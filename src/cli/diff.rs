@@ -9,6 +9,7 @@ use super::shared::{ScanOptions, Status, print, print_json};
 use crate::analysis::diff::{Comparison, Pair};
 use crate::analysis::{Data, Value};
 use crate::error::{Result, bad_input};
+use crate::games::glossary;
 use crate::text::number;
 use crate::text::show::{counted, grouped, joined, printable};
 
@@ -53,7 +54,7 @@ pub fn run(args: Args) -> Result<Status> {
         bad_input!("only one of the two can be stdin");
     }
     let run = args.scan.start()?;
-    let tables = [Data::open(&args.a, &run)?, Data::open(&args.b, &run)?];
+    let tables = [Data::open(&args.a, &glossary(), &run)?, Data::open(&args.b, &glossary(), &run)?];
     let [a, b] = &tables;
     let pair = Pair::new(a, b, args.shift)?;
     let comparison = pair.compare(&run)?;

@@ -1,7 +1,7 @@
 //! `gametab fifteen`.
 
-use super::play::{PlayOptions, at_terminal};
-use super::shared::{RowOptions, Verdict, written};
+use super::shared::PlayOptions;
+use super::shared::{PositionReport, RowOptions};
 use crate::error::Result;
 use crate::games::classics::fifteen::{Fifteen, Position};
 
@@ -21,14 +21,11 @@ pub struct Args {
 
 pub fn run(Args { row }: Args) -> Result<()> {
     let position: Position = row.text()?.parse()?;
-    let moves = position.good_moves().into_iter();
     let board = format!(
         "Fifteen: three cards sum to 15 just if they lie on a line of the magic square\n\n{}",
         position.picture(["First player", "Second player"])
     );
-    let moves = moves.map(written).collect();
-    Verdict { board, outcome: Some(position.outcome()), moves, ..Verdict::default() }
-        .deliver(&row.game)
+    PositionReport::new(board, position.verdict()).deliver(&row.game)
 }
 
 /// Fifteen; from the start, unless --position gives the cards already taken
@@ -45,5 +42,5 @@ pub fn play(PlayArgs { play }: PlayArgs) -> Result<()> {
     let start: Position = play.start.text()?.unwrap_or_default().parse()?;
     let mut seats = play.seats();
     seats.rotate_left(start.mover());
-    at_terminal(Fifteen { seats }, start, &play)
+    play.host(Fifteen { seats }, start)
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, TableReport, Verdict};
+use super::shared::PlayOptions;
+use super::shared::{GameOptions, MisereOption, PositionReport, TableReport};
+use crate::engine::{Notation, Verdict};
 use crate::error::Result;
-use crate::games::classics::graph::{Graph, Solved};
-use crate::games::play::{Move, Playable};
+use crate::games::graph::{self, Graph};
 use crate::run::Run;
 use crate::text::{self, show::printable};
 
@@ -14,46 +14,44 @@ use crate::text::{self, show::printable};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Each line of FILE is a move: the names of two positions, from,to. A header is optional. A player
-with no move loses.
+with no move loses. --position may place several tokens, of which a move moves one.
 
 Examples:
   gametab graph moves.csv
   gametab graph moves.csv --position summit
+  gametab graph moves.csv --position summit,hut,hut --misere
   python3 my_game.py | gametab graph - --format csv")]
 pub struct Args {
     /// The moves, or - to read them from stdin
     file: PathBuf,
 
     #[command(flatten)]
+    misere: MisereOption,
+
+    #[command(flatten)]
     game: GameOptions,
 }
 
-pub fn run(Args { file, game: options }: Args) -> Result<()> {
-    let store = options.open()?;
-    if let Some(name) = options.start.text()? {
-        return judge(&solve(&file, &store.run)?, &name, &options);
+pub fn run(Args { file, misere, game: options }: Args) -> Result<()> {
+    let (store, typed, convention) = (options.open()?, options.start.text()?, misere.convention());
+    let (graph, run) = (read(&file, &store.run)?, &store.run);
+    if let Some(typed) = typed {
+        let mut judge = graph::judge(&graph, convention, run)?;
+        let tokens = graph.read_tokens(&typed)?;
+        let verdict = Verdict::of(&graph, &mut *judge, &tokens, options.most_moves(), run)?;
+        let board = convention.mark("Misère play: the last move loses.\n").to_owned()
+            + &graph.draw(&tokens);
+        return PositionReport::new(board, verdict).deliver(&options);
     }
-    let graph = read(&file, &store.run)?;
-    let (name, header) = graph.identity();
-    let table = store.table(&name, header, |writer| graph.tabulate(writer, &store.run))?;
-    let title = format!("{}: {}", printable(&file.display().to_string()), graph.size());
+    let (table, name) = graph::table(&graph, convention, &store)?;
+    let file = printable(&file.display().to_string());
+    let title = format!("{file}{}: {}", convention.mark(", misère"), graph.size());
     TableReport::new(&table, table.rows(), name, title).deliver(&store, &options)
 }
 
 fn read(file: &Path, run: &Run) -> Result<Graph> {
     let text = text::file::read(file, Graph::longest_text(run))?;
     Graph::parse(&text, run).map_err(|error| error.at(file.display()))
-}
-
-fn solve(file: &Path, run: &Run) -> Result<Solved> {
-    Solved::new(read(file, run)?, run)
-}
-
-fn judge(solved: &Solved, name: &str, options: &GameOptions) -> Result<()> {
-    let node = solved.position(name)?;
-    let moves = solved.winning_moves(node).take(options.most_moves());
-    let moves = moves.map(|Move { words, to }| Move { words, to: solved.graph.name(to).into() });
-    Verdict::of_grundy(solved.draw(&node), solved.grundy(node), moves.collect()).deliver(options)
 }
 
 /// Any finite game; from a position to which no move leads, unless --position names another
@@ -66,12 +64,19 @@ pub struct PlayArgs {
     file: PathBuf,
 
     #[command(flatten)]
+    misere: MisereOption,
+
+    #[command(flatten)]
     play: PlayOptions,
 }
 
-pub fn play(PlayArgs { file, play }: PlayArgs) -> Result<()> {
-    let solved = solve(&file, &play.store()?.run)?;
-    let start =
-        play.start.text()?.map_or_else(|| Ok(solved.start()), |name| solved.position(&name))?;
-    at_terminal(solved, start, &play)
+pub fn play(PlayArgs { file, misere, play }: PlayArgs) -> Result<()> {
+    let run = &play.open()?.run;
+    let graph = read(&file, run)?;
+    let mut judge = graph::judge(&graph, misere.convention(), run)?;
+    let start = play
+        .start
+        .text()?
+        .map_or_else(|| Ok(vec![graph.start()]), |typed| graph.read_tokens(&typed))?;
+    play.host_impartial(&graph, &mut *judge, start, run)
 }

@@ -1,9 +1,10 @@
 //! `gametab nim`.
 
-use super::play::{PlayOptions, at_terminal};
-use super::shared::{RowOptions, Verdict};
+use super::shared::PlayOptions;
+use super::shared::{MisereOption, PositionReport, RowOptions};
+use crate::engine::Verdict;
 use crate::error::Result;
-use crate::games::classics::nim::{self, Nim};
+use crate::games::classics::nim::{self, Bouton, Nim};
 use crate::text::number;
 
 /// Nim: the piles in binary, their nim-sum, and the winning moves
@@ -15,25 +16,25 @@ Examples:
   gametab nim --position 3,4,5,6
   gametab nim 12 19 27 --misere")]
 pub struct Args {
-    /// The last move loses
-    #[arg(long)]
-    misere: bool,
+    #[command(flatten)]
+    misere: MisereOption,
 
     #[command(flatten)]
     row: RowOptions,
 }
 
 pub fn run(Args { misere, row }: Args) -> Result<()> {
-    let (game, piles) = (Nim { misere }, row.numbers()?);
-    let title = if misere { "Misère Nim" } else { "Nim" };
-    let board = format!("{title}\n\n{}", nim::binary_columns(&piles));
-    let moves = row.listed(&piles, game.winning_moves(&piles))?;
-    let mut verdict = Verdict::of_grundy(board, game.grundy(&piles), moves);
-    if game.is_reversed(&piles) {
-        verdict.reason = "No pile has more than 1, so a nim-sum of 0 wins and 1 loses.\n".into();
+    let (mut judge, piles) = (Bouton(misere.convention()), row.numbers()?);
+    let verdict =
+        Verdict::of(&Nim, &mut judge, &piles, row.game.most_moves(), &row.game.open()?.run)?;
+    let board =
+        format!("{}Nim\n\n{}", misere.convention().mark("Misère "), nim::binary_columns(&piles));
+    let mut report = PositionReport::new(board, verdict);
+    if judge.is_reversed(&piles) {
+        report.reason = "No pile has more than 1, so a nim-sum of 0 wins and 1 loses.\n".into();
     }
-    verdict.fact("nim_sum", Nim { misere: false }.grundy(&piles));
-    verdict.deliver(&row.game)
+    report.fact("nim_sum", nim::nim_sum(&piles));
+    report.deliver(&row.game)
 }
 
 /// Nim; from the piles 3,4,5, unless --position says otherwise
@@ -43,9 +44,8 @@ Examples:
   gametab play nim
   gametab play nim --position 1,3,5,7 --misere --second")]
 pub struct PlayArgs {
-    /// The last move loses
-    #[arg(long)]
-    misere: bool,
+    #[command(flatten)]
+    misere: MisereOption,
 
     #[command(flatten)]
     play: PlayOptions,
@@ -53,5 +53,5 @@ pub struct PlayArgs {
 
 pub fn play(PlayArgs { misere, play }: PlayArgs) -> Result<()> {
     let piles = number::list(play.start.text()?.as_deref().unwrap_or("3,4,5"))?;
-    at_terminal(Nim { misere }, piles, &play)
+    play.host_impartial(&Nim, &mut Bouton(misere.convention()), piles, &play.open()?.run)
 }

@@ -7,11 +7,9 @@ use crate::analysis::Data;
 use crate::analysis::plot::{Kind, Request, draw};
 use crate::disk;
 use crate::error::{Result, bad_input};
-use crate::games::heap::Rules;
-use crate::games::takeaway::Takeaway;
-use crate::table::Header;
+use crate::games::{self, glossary};
 use crate::text::number;
-use crate::text::show::{grouped, quoted};
+use crate::text::show::quoted;
 
 const SIDES: std::ops::RangeInclusive<u64> = 200..=5000;
 
@@ -39,7 +37,7 @@ pub struct Args {
 
     /// The kind of picture [default: what suits the table]
     #[arg(long, value_enum, help_heading = "Picture")]
-    kind: Option<Kind>,
+    kind: Option<KindName>,
 
     /// What goes across
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, help_heading = "Picture")]
@@ -75,6 +73,30 @@ pub struct Args {
     scan: ScanOptions,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum KindName {
+    /// A dot for each row, or a density if there are many
+    Points,
+    /// The number of rows in each cell
+    Density,
+    /// A bar for each value of x
+    Histogram,
+    /// A coloured cell for each x and y
+    #[value(alias = "heatmap")]
+    Heat,
+}
+
+impl From<KindName> for Kind {
+    fn from(name: KindName) -> Kind {
+        match name {
+            KindName::Points => Kind::Points,
+            KindName::Density => Kind::Density,
+            KindName::Histogram => Kind::Histogram,
+            KindName::Heat => Kind::Heat,
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     guard_output(&args.output, &[&args.file])?;
     let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
@@ -82,50 +104,23 @@ pub fn run(args: Args) -> Result<()> {
         bad_input!("{} should end in .png or .svg", args.output.display());
     }
     let run = args.scan.start()?;
-    let data = Data::open(&args.file, &run)?;
+    let data = Data::open(&args.file, &glossary(), &run)?;
     let selection = args.rows.select(&data)?;
     let title = args.title.unwrap_or_else(|| match &args.rows.condition {
         Some(condition) => format!("{}, where {condition}", title(&data)),
         None => title(&data),
     });
-    let (kind, x, y, colour) = (args.kind, args.x, args.y, args.colour);
+    let (kind, x, y, colour) = (args.kind.map(Kind::from), args.x, args.y, args.colour);
     let request = Request { kind, x, y, colour, is_log: [args.log_x, args.log_y] };
     disk::replace(&args.output, &run, |out| {
-        let scene = draw(&selection, &request, &title, args.size, &run)?;
+        let scene = draw(&selection, &request, &glossary(), &title, args.size, &run)?;
         Ok(if extension == "png" { scene.png(out) } else { scene.svg(out) }?)
     })
 }
 
 fn title(data: &Data) -> String {
     let stem = || data.path().file_stem().unwrap_or_default().display().to_string();
-    data.table().and_then(|table| game_title(table.header())).unwrap_or_else(stem)
-}
-
-fn game_title(header: &Header) -> Option<String> {
-    let parameter = |name| header.parameters.get(name);
-    let number = |name| parameter(name)?.as_u64();
-    let has = |column| header.column(column).is_some();
-    let board = || Some(format!("{}×{}", grouped(number("rows")?), grouped(number("cols")?)));
-    Some(match header.game.as_str() {
-        "takeaway" => Takeaway::new(number("factor")?).ok()?.title(),
-        "heap" => {
-            let rules: Rules = parameter("rules")?.as_str()?.parse().ok()?;
-            let is_misere = parameter("misere").is_some_and(|misere| misere == true);
-            format!("{}{}", rules.title(), if is_misere { ", misère play" } else { "" })
-        }
-        "sweep" => "Proved periods of heap games".to_owned(),
-        "chomp" if has("winning_bites") => format!("Chomp: winning openings, to {}", board()?),
-        "chomp" if has("grundy") => format!("Chomp: Grundy values within {}", board()?),
-        "chomp" => format!("Chomp: P-positions within {}", board()?),
-        "sos" if has("n") => "SOS: empty boards".to_owned(),
-        "sos" => format!("SOS: all boards of length {}", number("length")?),
-        "boxing" if has("region") => {
-            format!("The Boxing Match: regions within {0}×{0}", number("regions")?)
-        }
-        "boxing" => "The Boxing Match: empty rectangles".to_owned(),
-        "token" => format!("Token game: a {} on {}", parameter("piece")?.as_str()?, board()?),
-        _ => return None,
-    })
+    data.table().and_then(|table| games::title(table.header())).unwrap_or_else(stem)
 }
 
 fn size(typed: &str) -> Result<[u32; 2]> {

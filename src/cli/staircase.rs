@@ -1,9 +1,10 @@
 //! `gametab staircase`.
 
-use super::play::{PlayOptions, at_terminal};
-use super::shared::{RowOptions, Verdict};
+use super::shared::PlayOptions;
+use super::shared::{PositionReport, RowOptions};
+use crate::engine::Verdict;
 use crate::error::Result;
-use crate::games::classics::staircase::{self, Staircase};
+use crate::games::classics::staircase::{self, OddStacks, Staircase};
 use crate::text::number;
 
 /// Staircase Nim: the stacks that count, and the winning moves
@@ -28,8 +29,10 @@ pub fn run(Args { row }: Args) -> Result<()> {
         stacks.len(),
         staircase::binary_columns(&stacks)
     );
-    let moves = row.listed(&stacks, staircase::winning_moves(&stacks))?;
-    Verdict::of_grundy(board, staircase::grundy(&stacks), moves).deliver(&row.game)
+    let run = &row.game.open()?.run;
+    let verdict =
+        Verdict::of(&Staircase, &mut OddStacks(run), &stacks, row.game.most_moves(), run)?;
+    PositionReport::new(board, verdict).deliver(&row.game)
 }
 
 /// Staircase Nim; from the stacks 3,4,5,6,0, unless --position says otherwise
@@ -45,5 +48,6 @@ pub struct PlayArgs {
 pub fn play(PlayArgs { play }: PlayArgs) -> Result<()> {
     let stacks = number::list(play.start.text()?.as_deref().unwrap_or("3,4,5,6,0"))?;
     staircase::admit(&stacks)?;
-    at_terminal(Staircase, stacks, &play)
+    let run = &play.open()?.run;
+    play.host_impartial(&Staircase, &mut OddStacks(run), stacks, run)
 }

@@ -1,10 +1,10 @@
 //! `gametab takeaway`.
 
-use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, TableReport, Verdict, written};
+use super::shared::PlayOptions;
+use super::shared::{GameOptions, PositionReport, TableReport};
+use crate::engine::{Notation, Verdict};
 use crate::error::{Result, bad_input};
-use crate::games::play::Playable;
-use crate::games::takeaway::{Layout, Position, Solved, Takeaway};
+use crate::games::takeaway::{Layout, Position, Solved, Tabulation, Takeaway};
 use crate::store::Store;
 use crate::table::Table;
 use crate::text::number;
@@ -58,22 +58,12 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn tabulate(game: Takeaway, max: u64, store: &Store, args: &Args) -> Result<()> {
-    game.admit(max, &store.run)?;
-    let (layout, suffix, holds) = match args.grid {
-        true => (Layout::Grid, "-grid", "values by pile and limit"),
-        false => (Layout::Openings, "", "opening values"),
+    let (layout, holds) = match args.grid {
+        true => (Layout::Grid, "values by pile and limit"),
+        false => (Layout::Openings, "opening values"),
     };
-    let name = match args.rules.factor {
-        1 => format!("takeaway{suffix}"),
-        factor => format!("takeaway-factor{factor}{suffix}"),
-    };
-    let rows = layout.rows(max);
-    let table = store.growing(
-        &name,
-        game.header(layout),
-        |stored| stored.rows() >= rows,
-        |_, writer| game.tabulate(layout, max, writer, &store.run),
-    )?;
+    let job = Tabulation { game, layout };
+    let (table, name, rows) = (job.table(max, store)?, job.name(), layout.rows(max));
     let title = format!("{}: {holds}, to {} chips", game.title(), grouped(max));
     let mut report = TableReport::new(&table, rows, format!("{name}-{max}"), title);
     if layout == Layout::Grid && max <= LARGEST_TRIANGLE {
@@ -94,11 +84,10 @@ fn triangle(table: &Table, max: u64) -> Result<String> {
 }
 
 fn judge(game: Takeaway, position: Position, store: &Store, options: &GameOptions) -> Result<()> {
-    let solved = Solved::new(game, position, &store.run)?;
-    let moves = solved.winning_moves(position).take(options.most_moves());
-    let moves = moves.map(written).collect();
-    let board = format!("{}: {}", game.title(), solved.draw(&position));
-    Verdict::of_grundy(board, solved.grundy, moves).deliver(options)
+    let mut solved = Solved::new(game, position, &store.run)?;
+    let verdict = Verdict::of(&game, &mut solved, &position, options.most_moves(), &store.run)?;
+    PositionReport::new(format!("{}: {}", game.title(), game.draw(&position)), verdict)
+        .deliver(options)
 }
 
 /// The take-away game; from 44 chips, unless --position says otherwise
@@ -116,6 +105,6 @@ pub struct PlayArgs {
 
 pub fn play(args: PlayArgs) -> Result<()> {
     let start = args.play.start.text()?.as_deref().unwrap_or("44").parse()?;
-    let solved = Solved::new(Takeaway::new(args.rules.factor)?, start, &args.play.store()?.run)?;
-    at_terminal(solved, start, &args.play)
+    let (game, run) = (Takeaway::new(args.rules.factor)?, &args.play.open()?.run);
+    args.play.host_impartial(&game, &mut Solved::new(game, start, run)?, start, run)
 }

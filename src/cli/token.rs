@@ -2,17 +2,22 @@
 
 use std::path::PathBuf;
 
-use super::play::{PlayOptions, at_terminal};
-use super::shared::{GameOptions, TableReport, Verdict, written};
+use super::shared::PlayOptions;
+use super::shared::{GameOptions, MisereOption, PositionReport, TableReport, one_of};
+use crate::engine::{Values, Verdict};
 use crate::error::{Result, bad_input};
-use crate::games::classics::token::{Board, Piece, Solved, Square, Token};
+use crate::games::token::{Board, Piece, Solved, Square, Tabulated, Token};
 use crate::nimber::Outcome;
+use crate::run::Run;
 use crate::store::Store;
-use crate::table::{Cell, Table};
 use crate::text::{file, number};
 
 const USUAL_SIDE: u64 = 8;
 const LARGEST_FILE: u64 = 32 << 20;
+const PIECES: [(Piece, &str, &str); 2] = [
+    (Piece::King, "king", "One step"),
+    (Piece::Queen, "queen", "Any distance, but not across the swamp"),
+];
 
 /// A token that heads for a corner, like a king or a queen, perhaps around a swamp
 #[derive(clap::Args)]
@@ -42,13 +47,16 @@ struct Rules {
     #[arg(long, value_name = "C", value_parser = number::positive)]
     cols: Option<u64>,
 
-    /// A king steps; a queen slides any distance, but not across the swamp
-    #[arg(long, value_enum, default_value_t)]
+    /// How the token moves
+    #[arg(long, default_value = "king", value_parser = one_of(&PIECES))]
     piece: Piece,
 
     /// A file that draws the board, with . for an open square and # for swamp
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
+
+    #[command(flatten)]
+    misere: MisereOption,
 }
 
 impl Rules {
@@ -81,49 +89,56 @@ impl Rules {
 pub fn run(Args { rules, game: options }: Args) -> Result<()> {
     let store = options.open()?;
     let token = options.start.text()?.map(|typed| typed.parse()).transpose()?;
-    let game = rules.game(token)?;
+    let (game, convention) = (rules.game(token)?, rules.misere.convention());
+    let title = game.title() + convention.mark(", misère");
     match token {
-        Some(token) => judge(&Solved::new(game, &store.run)?, token, &options),
-        None => tabulate(&game, &store, &options),
+        Some(token) => {
+            judge(Solved::new(&game, convention, &store.run)?, token, &title, &store.run, &options)
+        }
+        None => report(&game, Tabulated::new(&game, convention, &store)?, title, &store, &options),
     }
 }
 
-fn tabulate(game: &Token, store: &Store, options: &GameOptions) -> Result<()> {
-    let name = game.name();
-    let table = store.table(&name, game.header(), |writer| game.tabulate(writer, &store.run))?;
-    let mut report = TableReport::new(&table, table.rows(), name, game.title());
+fn report(
+    game: &Token,
+    stored: Tabulated,
+    title: String,
+    store: &Store,
+    options: &GameOptions,
+) -> Result<()> {
+    let mut report =
+        TableReport::new(&stored.table, stored.table.rows(), stored.name.clone(), title);
     let (goal, mut safe) = (Square { up: 0, right: 0 }, Vec::new());
     for square in game.board.pictured(goal) {
-        safe.extend((grundy(&table, square)? == Some(0)).then_some(square));
+        safe.extend((stored.value(square)? == Some(0)).then_some(square));
     }
     let legend = if game.board.has_swamp() { ", and # is swamp" } else { "" };
     let picture = game.board.picture(goal, |square| if safe.contains(&square) { 'P' } else { '.' });
     report.body = Some(format!("{picture}\nP is safe to move to{legend}.\n"));
     let start = game.board.lower_left();
-    if let Some(value) = grundy(&table, start)? {
+    if let Some(value) = stored.value(start)? {
         let outcome = Outcome::of_grundy(value).in_words();
         report.summary = format!("The lower left, {start}, has Grundy value {value}: {outcome}.\n");
     }
     report.deliver(store, options)
 }
 
-/// The stored value of a square, or `None` in the swamp.
-fn grundy(table: &Table, square: Square) -> Result<Option<u64>> {
-    let row = table.find(&[square.up, square.right].map(|part| Cell::Integer(part as u64)))?;
-    row.map(|row| Ok(table.row_codes(row)?[2])).transpose()
-}
-
-fn judge(solved: &Solved, token: Square, options: &GameOptions) -> Result<()> {
-    let picture = solved.game.board.picture(token, |square| match solved.grundy(square) {
+fn judge(
+    mut solved: Solved,
+    token: Square,
+    title: &str,
+    run: &Run,
+    options: &GameOptions,
+) -> Result<()> {
+    let game = solved.game;
+    let picture = game.board.picture(token, |square| match solved.of(&square) {
         _ if square == token => '@',
         0 => 'P',
         _ => '.',
     });
-    let title = solved.game.title();
     let board = format!("{title}\n\n{picture}\nThe token @ is at {token}. P is safe to move to.\n");
-    let moves = solved.winning_moves(token);
-    let moves = moves.map(written).collect();
-    Verdict::of_grundy(board, solved.grundy(token), moves).deliver(options)
+    let verdict = Verdict::of(game, &mut solved, &token, options.most_moves(), run)?;
+    PositionReport::new(board, verdict).deliver(options)
 }
 
 /// The token game; from the lower left, unless --position says otherwise
@@ -145,5 +160,6 @@ pub fn play(PlayArgs { rules, play }: PlayArgs) -> Result<()> {
     let game = rules.game(token)?;
     let start = token.unwrap_or(game.board.lower_left());
     game.board.admit(start).map_err(|error| error.at("give --position"))?;
-    at_terminal(Solved::new(game, &play.store()?.run)?, start, &play)
+    let run = &play.open()?.run;
+    play.host_impartial(&game, &mut Solved::new(&game, rules.misere.convention(), run)?, start, run)
 }

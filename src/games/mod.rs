@@ -1,30 +1,58 @@
-//! The games. Each has its rules, a fast solver, and a plain one to hold it against.
+//! The games, and the one list of them.
 
+pub mod basic;
 pub mod boxing;
 pub mod chomp;
 pub mod classics;
+mod entry;
+pub mod graph;
 pub mod heap;
-pub mod play;
 pub mod sos;
 pub mod takeaway;
+pub mod token;
 
+use entry::{Entry, TableKind};
+
+use crate::analysis::Glossary;
 use crate::error::Result;
 use crate::run::Run;
-use crate::table::Table;
+use crate::table::{Header, Table};
 
-/// Has a table's own game check its certificate and, if `deep`, recompute rows from the rules.
-///
-/// The lines returned say what was found to hold. A fault is [`crate::Error::Damaged`].
+/// Every game that stores tables. Where a CSV has the keys of two, the earlier is taken.
+pub const LIST: &[Entry] = &[
+    takeaway::ENTRY,
+    heap::ENTRY,
+    heap::sweep::ENTRY,
+    chomp::ENTRY,
+    sos::ENTRY,
+    graph::ENTRY,
+    boxing::ENTRY,
+    token::ENTRY,
+];
+
+/// What the columns of all the games mean.
+pub fn glossary() -> Glossary {
+    LIST.iter().map(|game| game.columns).collect()
+}
+
+/// The table that `header` describes, if some game has one just like it.
+fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
+    let game = LIST.iter().find(|game| game.name == header.game)?;
+    (game.recognise)(header).filter(|kind| kind.header().same_table(header))
+}
+
+/// A title for pictures of a table.
+pub fn title(header: &Header) -> Option<String> {
+    recognise(header)?.title()
+}
+
+/// Has a table's own game check it, as [`TableKind::verify`] says.
 pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
-    let verify = match table.game() {
-        "takeaway" => takeaway::verify,
-        "heap" => heap::verify,
-        "sweep" => heap::sweep::verify,
-        "chomp" => chomp::verify,
-        "sos" => sos::verify,
-        "boxing" => boxing::verify,
-        "token" | "graph" => classics::verify,
-        _ => return Err(table.damaged("it names a game that this gametab does not have")),
-    };
-    verify(table, deep, run)
+    match recognise(table.header()) {
+        Some(kind) => kind.verify(table, deep, run),
+        None if LIST.iter().any(|game| game.name == table.game()) => {
+            Err(table.damaged(format!("its header is not that of a {} table", table.game())))
+        }
+        None => Err(table.damaged("it names a game that this gametab does not have")),
+    }
 }

@@ -62,6 +62,11 @@ impl Run {
         if self.cancel.is_requested() { Err(Error::Interrupted) } else { Ok(()) }
     }
 
+    /// The same run, for work whose progress is not to be shown.
+    pub(crate) fn silent(&self) -> Run {
+        Run { observer: None, ..self.clone() }
+    }
+
     /// Does `work` inside the pool. Every use of rayon must lie within such a call.
     pub(crate) fn parallel<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         self.pool.install(work)

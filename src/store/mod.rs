@@ -1,6 +1,7 @@
 //! The folder of tables and checkpoints: finding, locking, growing and resuming them.
 
 pub mod checkpoint;
+pub mod digest;
 mod folder;
 
 pub use checkpoint::Checkpoint;

@@ -11,6 +11,11 @@ use crate::text::show::quoted;
 /// The code of an absent value. In a file it is all ones, at the column's width.
 pub const NULL: u64 = u64::MAX;
 
+/// The names that all games give to the key of a sequence, a Grundy value and an outcome.
+pub const INDEX: &str = "n";
+pub const GRUNDY: &str = "grundy";
+pub const OUTCOME: &str = "outcome";
+
 /// One value of a table.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(untagged)]
@@ -97,8 +102,8 @@ impl Column {
 
     /// The `outcome` that follows from a `grundy` column.
     pub fn outcome() -> Self {
-        let source = Source::Nonzero { of: "grundy".to_owned() };
-        Column { source, ..Column::labelled("outcome", &["P", "N"]) }
+        let source = Source::Nonzero { of: GRUNDY.to_owned() };
+        Column { source, ..Column::labelled(OUTCOME, &["P", "N"]) }
     }
 
     /// Lets a stored column hold [`NULL`].

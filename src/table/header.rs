@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Column, Key, Kind, Source};
+use super::{Column, GRUNDY, INDEX, Key, Kind, Source};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Header {
@@ -45,6 +45,22 @@ impl Header {
         let mut header = Header { game, parameters, key, columns, record_size: 0, certificate };
         header.pack();
         header
+    }
+
+    /// The header of a table `n,grundy,outcome` whose n counts from `start`.
+    pub fn of_sequence(game: &str, parameters: Value, start: u64) -> Self {
+        let columns = vec![Column::key(INDEX), Column::integer(GRUNDY), Column::outcome()];
+        Header::new(game, parameters, Key::Counter { start }, columns)
+    }
+
+    /// The parameter of this name, if it is a whole number.
+    pub fn number(&self, name: &str) -> Option<u64> {
+        self.parameters.get(name)?.as_u64()
+    }
+
+    /// The parameter of this name, if it is text.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.parameters.get(name)?.as_str()
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {

@@ -17,7 +17,7 @@ mod tests;
 mod writer;
 
 pub use column::Cell;
-pub(crate) use column::{Column, Kind, NULL, Source};
+pub(crate) use column::{Column, GRUNDY, INDEX, Kind, NULL, OUTCOME, Source};
 pub(crate) use header::{Certificate, Header, ProvedPeriod};
 pub(crate) use key::Key;
 pub(crate) use layout::VERSION;

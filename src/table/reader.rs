@@ -157,6 +157,46 @@ impl Table {
         Error::damaged(&self.path, format!("the table is damaged: {cause}"))
     }
 
+    /// For a game that proves nothing about its tables.
+    pub(crate) fn require_no_certificate(&self) -> Result<()> {
+        match self.header.certificate == Default::default() {
+            true => Ok(()),
+            false => Err(self.damaged("it has a certificate, which no such table has")),
+        }
+    }
+
+    /// The largest code in a column, or 0 if there are no rows.
+    pub(crate) fn largest(&self, column: usize) -> Result<u64> {
+        self.fold_codes(column, 0..self.rows(), 0, |largest, codes| {
+            codes.iter().copied().fold(largest, u64::max)
+        })
+    }
+
+    /// How many of `rows` are not absent.
+    pub(crate) fn count_present(&self, rows: Range<u64>) -> Result<u64> {
+        if self.header.key != Key::Word {
+            return Ok(rows.end - rows.start);
+        }
+        self.fold_codes(1, rows, 0, |count, codes| {
+            count + codes.iter().filter(|&&code| code != NULL).count() as u64
+        })
+    }
+
+    fn fold_codes(
+        &self,
+        column: usize,
+        rows: Range<u64>,
+        first: u64,
+        fold: impl Fn(u64, &[u64]) -> u64,
+    ) -> Result<u64> {
+        const PIECE: u64 = 1 << 12;
+        let mut codes = Vec::new();
+        rows.clone().step_by(PIECE as usize).try_fold(first, |so_far, start| {
+            self.codes(column, start..rows.end.min(start + PIECE), &mut codes)?;
+            Ok(fold(so_far, &codes))
+        })
+    }
+
     /// The records of `rows`, as they lie in the file.
     pub(crate) fn records(&self, rows: Range<u64>) -> Result<&[u8]> {
         let size = self.header.record_size;

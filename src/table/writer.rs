@@ -13,8 +13,9 @@ use super::layout::{BLOCK, LONGEST_HEADER, PRELUDE, Prelude};
 use super::medium::Medium;
 use super::{Certificate, Header, Table};
 use crate::disk::Claim;
-use crate::error::{During, Result, refuse};
+use crate::error::{During, Error, Result, refuse};
 use crate::run::Run;
+use crate::text::show::counted;
 
 /// Records are handed to the system in pieces of about this size.
 const PIECE: usize = 1 << 18;
@@ -167,6 +168,18 @@ impl Writer {
             self.next_commit = Instant::now() + COMMIT_INTERVAL.max(10 * began.elapsed());
         }
         Ok(())
+    }
+
+    /// Passes on the result of solving the next row. If that is refused, as for lack of memory, the
+    /// rows so far are committed, and the error says how far they go.
+    pub fn keeping_rows<T>(&mut self, solved: Result<T>) -> Result<T> {
+        match solved {
+            Err(Error::Refused(cause)) if self.rows() > 0 && self.claim.is_some() => {
+                self.commit()?;
+                refuse!("{cause}; the table keeps its {}", counted(self.rows(), "row"))
+            }
+            other => other,
+        }
     }
 
     /// Makes the rows so far the table that readers, and the next run, will find.

@@ -6,9 +6,11 @@ use super::font;
 use super::frame::{Frame, Legend};
 use super::gather::{Cell, Cloud};
 use super::period::Period;
-use super::plan::{Kind, Plan, Request};
+use super::picture::{Kind, Plan};
+use super::plan::Request;
 use super::scene::{Anchor, Area, Label, Raster, Scene, Shape};
 use super::shading::Shading;
+use crate::analysis::Glossary;
 use crate::analysis::{Data, Selection, Value};
 use crate::error::{Result, bad_input};
 use crate::run::Run;
@@ -26,12 +28,13 @@ const PERIOD_BAND: Colour = [GREEN[0], GREEN[1], GREEN[2], 56];
 pub fn draw(
     selection: &Selection,
     request: &Request,
+    glossary: &Glossary,
     title: &str,
     pixels: [u32; 2],
     run: &Run,
 ) -> Result<Scene> {
     let data = selection.data();
-    let plan = Plan::new(data, request)?;
+    let plan = Plan::new(data, request, glossary)?;
     let cloud = Cloud::survey(selection, &plan, run)?;
     let mut scene = Scene { title: printable(title), pixels, shapes: Vec::new() };
     let mut chart = Chart { data, plan: &plan, cloud: &cloud, scene: &mut scene };
@@ -122,17 +125,17 @@ impl Chart<'_> {
 
     /// Writes each value in its cell, if there is `room`.
     fn caption(&mut self, frame: &Frame, room: [f64; 2], shading: &Shading) -> Result<()> {
-        let mut cells = Vec::new();
+        let (caption, mut cells) =
+            (self.plan.caption.and_then(|name| self.data.column(name)), Vec::new());
         for (row, [x, y, value]) in self.cloud.points()? {
-            let text =
-                match (self.plan.caption.zip(self.data.row(row)?), &self.cloud.axes[2].labels) {
-                    (Some((column, values)), _) => match &values[column] {
-                        Value::Text(text) => printable(text),
-                        _ => String::new(),
-                    },
-                    (_, Some(labels)) => labels[value as usize].clone(),
-                    _ => value.to_string(),
-                };
+            let text = match (caption.zip(self.data.row(row)?), &self.cloud.axes[2].labels) {
+                (Some((column, values)), _) => match &values[column] {
+                    Value::Text(text) => printable(text),
+                    _ => String::new(),
+                },
+                (_, Some(labels)) => labels[value as usize].clone(),
+                _ => value.to_string(),
+            };
             cells.push((text, [frame.x(x), frame.y(y)], legible_on(shading.colour(value))));
         }
         let size_for = |text: &str| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::axis::{Axis, Bins};
-use super::plan::Plan;
+use super::picture::Plan;
 use crate::analysis::scan::{count, scan};
 use crate::analysis::{Formula, Selection};
 use crate::error::{Result, bad_input};

@@ -10,6 +10,7 @@ mod font;
 mod frame;
 mod gather;
 mod period;
+mod picture;
 mod plan;
 mod png;
 mod scene;
@@ -17,4 +18,5 @@ mod shading;
 mod svg;
 
 pub use chart::draw;
-pub use plan::{Kind, Request};
+pub use picture::{Kind, Plan, Series};
+pub use plan::Request;

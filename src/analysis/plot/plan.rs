@@ -1,23 +1,10 @@
 //! Choosing the picture that suits a table, from its columns alone.
 
-use crate::analysis::Data;
+use super::picture::{Kind, Plan, Series};
+use crate::analysis::value::Field;
+use crate::analysis::{Data, Glossary, Outline};
 use crate::error::{Result, bad_input};
-
-/// Openings of wider boards than this are drawn as points, since a map has no room for the bites.
-const WIDEST_MAP: u64 = 40;
-
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Kind {
-    /// A dot for each row, or a density if there are many
-    Points,
-    /// The number of rows in each cell
-    Density,
-    /// A bar for each value of x
-    Histogram,
-    /// A coloured cell for each x and y
-    #[value(alias = "heatmap")]
-    Heat,
-}
+use crate::table::GRUNDY;
 
 /// What the user asks for. The table decides whatever is left open.
 #[derive(Clone, Debug, Default)]
@@ -29,40 +16,9 @@ pub struct Request {
     pub is_log: [bool; 2],
 }
 
-/// A formula to draw, and the name of its axis.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Series {
-    pub formula: String,
-    pub name: String,
-}
-
-impl Series {
-    fn of(formula: &str) -> Self {
-        Series::named(formula, formula)
-    }
-
-    fn named(formula: &str, name: &str) -> Self {
-        Series { formula: formula.to_owned(), name: name.to_owned() }
-    }
-}
-
-#[derive(Debug)]
-pub struct Plan {
-    pub kind: Kind,
-    pub x: Series,
-    /// In a histogram, what each row adds to its bar.
-    pub y: Series,
-    pub colour: Option<Series>,
-    pub is_log: [bool; 2],
-    /// Both axes run backward, so that a token's goal is at the upper right.
-    pub is_reversed: bool,
-    /// The column whose text is written in a map's cells, in place of their values.
-    pub caption: Option<usize>,
-}
-
 impl Plan {
-    pub fn new(data: &Data, request: &Request) -> Result<Plan> {
-        let mut plan = Plan::usual(data);
+    pub fn new(data: &Data, request: &Request, glossary: &Glossary) -> Result<Plan> {
+        let mut plan = Plan::usual(data, glossary);
         let kind = match request.kind {
             Some(kind) => kind,
             None if plan.kind == Kind::Histogram && request.y.is_some() => Kind::Points,
@@ -108,39 +64,36 @@ impl Plan {
         data.key().len() == 1 && self.kind != Kind::Heat && (&self.x, &self.y) == (&own.x, &own.y)
     }
 
-    fn usual(data: &Data) -> Plan {
-        let key: Vec<&str> = data.key().iter().map(|field| field.name.as_str()).collect();
-        let has = |name| data.column(name).is_some();
+    fn usual(data: &Data, glossary: &Glossary) -> Plan {
+        let names = |fields| <[_]>::iter(fields).map(|field: &Field| field.name.as_str()).collect();
+        let last = data.all().next_back().and_then(|row| data.row(row).ok()?).unwrap_or_default();
+        let last_row = last.iter().map(|value| value.json().as_u64()).collect();
+        let outline = Outline { key: names(data.key()), columns: names(data.fields()), last_row };
+        if let Some(plan) = glossary.picture(&outline) {
+            return plan;
+        }
         let is_numbered = data.key().iter().all(|field| !field.is_text);
-        match (&key[..], value(data)) {
-            (["grundy"], _) if has("count") => {
-                Plan::of(Kind::Histogram, Series::of("grundy"), Series::of("count"))
+        match (&outline.key[..], value(data)) {
+            ([GRUNDY], _) if let Some(count) = glossary.count(|name| outline.has(name)) => {
+                Plan::of(Kind::Histogram, Series::of(GRUNDY), Series::of(count))
             }
-            (["code"], _) if has("period") && has("preperiod") => {
-                let plan = Plan::of(Kind::Points, Series::of("preperiod"), Series::of("period"));
-                Plan { is_log: [true; 2], ..plan }
-            }
-            (["rows", "cols"], _) if has("winning_bites") => Plan::openings(data),
             (&[x, y], None) => Plan::of(Kind::Points, Series::of(x), Series::of(y)),
-            // No two P-positions differ in their top row alone, so no dot hides another.
-            (&[top, x, y], None) => {
+            (&[first, x, y], None) => {
                 let plan = Plan::of(Kind::Points, Series::of(x), Series::of(y));
-                Plan { colour: Some(Series::of(top)), ..plan }
+                Plan { colour: Some(Series::of(first)), ..plan }
             }
             (&[x, y, ..], None) => Plan::of(Kind::Density, Series::of(x), Series::of(y)),
             (&[first, second], colour @ Some(_)) if is_numbered => {
-                let [x, y] =
-                    if ["rows", "up"].contains(&first) { [second, first] } else { [first, second] };
+                let is_vertical = glossary.lists(|game| game.vertical, first);
+                let [x, y] = if is_vertical { [second, first] } else { [first, second] };
                 let plan = Plan::of(Kind::Heat, Series::of(x), Series::of(y));
-                Plan { colour, is_reversed: first == "up", ..plan }
+                Plan { colour, is_reversed: glossary.lists(|game| game.backward, first), ..plan }
             }
-            ([only], Some(_)) if is_numbered && *only != "position" => Plan::sequence(data),
+            ([only], Some(_)) if is_numbered && !glossary.lists(|game| game.names, only) => {
+                Plan::sequence(data)
+            }
             _ => Plan::histogram(data),
         }
-    }
-
-    fn of(kind: Kind, x: Series, y: Series) -> Plan {
-        Plan { kind, x, y, colour: None, is_log: [false; 2], is_reversed: false, caption: None }
     }
 
     fn sequence(data: &Data) -> Plan {
@@ -150,19 +103,6 @@ impl Plan {
 
     fn histogram(data: &Data) -> Plan {
         Plan::of(Kind::Histogram, Plan::sequence(data).y, Series::named("1", "positions"))
-    }
-
-    fn openings(data: &Data) -> Plan {
-        let last = data.all().next_back().and_then(|row| data.row(row).ok()?);
-        let cols = last.and_then(|values| values[1].json().as_u64());
-        if cols > Some(WIDEST_MAP) {
-            let y = Series::named("part(winning_bites, 2)", "column of the first winning bite");
-            let colour = Series::of("rows");
-            return Plan { colour: Some(colour), ..Plan::of(Kind::Points, Series::of("cols"), y) };
-        }
-        let colour = Series::named("count(winning_bites, ':')", "winning bites");
-        let plan = Plan::of(Kind::Heat, Series::of("cols"), Series::of("rows"));
-        Plan { colour: Some(colour), caption: data.column("winning_bites"), ..plan }
     }
 }
 

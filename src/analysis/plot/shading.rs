@@ -3,6 +3,7 @@
 use super::axis::Axis;
 use super::colour::{BLUE, Colour, RED, category, ramp};
 use super::frame::Legend;
+use crate::table::GRUNDY;
 
 /// Up to this many whole numbers each get a line of the legend, in place of a colour bar.
 const MOST_LISTED: f64 = 6.0;
@@ -31,7 +32,7 @@ impl Shading {
         let name = if exact { axis.name.clone() } else { format!("mean {}", axis.name) };
         match &axis.labels {
             Some(labels) => Shading::Labels(labels.clone()),
-            None if exact && axis.name == "grundy" && first == 0.0 && last > 0.0 => {
+            None if exact && axis.name == GRUNDY && first == 0.0 && last > 0.0 => {
                 Shading::Grundy(Axis { ends: [1.0, last], ..axis.clone() })
             }
             None if exact && last - first < MOST_LISTED => {
@@ -46,7 +47,7 @@ impl Shading {
     pub fn by_outcome(axis: &Axis) -> Shading {
         match &axis.labels {
             Some(labels) => Shading::Labels(labels.clone()),
-            None if axis.name == "grundy" => Shading::Outcome,
+            None if axis.name == GRUNDY => Shading::Outcome,
             None => Shading::Plain,
         }
     }

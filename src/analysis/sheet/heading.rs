@@ -1,24 +1,11 @@
 //! Finding the header of a CSV among titles and notes, and the key among its columns.
 
 use super::number::is_numeric;
+use crate::analysis::Glossary;
 use crate::error::{Result, bad_input};
+use crate::table::{GRUNDY, INDEX};
 use crate::text::delimited::{Record, records};
 use crate::text::show::quoted;
-
-/// The keys of gametab's own tables, but for `row1, row2, …`. The first that a file has is its key.
-const KEYS: [&[&str]; 7] = [
-    &["n", "limit"],
-    &["rows", "cols"],
-    &["up", "right"],
-    &["n"],
-    &["code"],
-    &["position"],
-    &["region"],
-];
-/// Columns that hold text, however much it looks like numbers.
-pub const TEXTS: [&str; 4] = ["code", "region", "outcome", "winning_bites"];
-/// The column that holds numbers if all its names are numerals, and else text.
-pub const NAMES: &str = "position";
 
 pub struct Heading {
     /// A name for each field of a row. An empty one marks a column to leave out.
@@ -29,7 +16,7 @@ pub struct Heading {
 
 impl Heading {
     /// `sample` is the first records of `text`.
-    pub fn find(text: &str, sample: &[Record]) -> Result<Heading> {
+    pub fn find(text: &str, sample: &[Record], glossary: &Glossary) -> Result<Heading> {
         let Some(last) = sample.last() else { bad_input!("the file has no rows") };
         let width = usual_width(sample);
         let is_row = |record: &Record| {
@@ -40,24 +27,26 @@ impl Heading {
         let fits = |record: &Record| {
             let names = filled(record).count();
             let is_alone = record.line == last.line;
-            (is_alone || (width.min(2)..=width + 1).contains(&names) || knows_all(record))
+            (is_alone || (width.min(2)..=width + 1).contains(&names) || knows_all(record, glossary))
                 && !filled(record).any(is_numeric)
         };
         // A row of text with the outcome N has a key's name too, but no numbers come under it.
         let tops_numbers = |k: usize| sample.get(k + 1).is_some_and(|r| filled(r).any(is_numeric));
         let known = above.iter().enumerate().position(|(place, record)| {
-            fits(record) && has_key(record) && (knows_all(record) || tops_numbers(place))
+            fits(record)
+                && has_key(record, glossary)
+                && (knows_all(record, glossary) || tops_numbers(place))
         });
         let unknown = || above.iter().position(|r| fits(r) && filled(r).count() + 1 >= width);
         match known.or_else(unknown) {
-            Some(place) => Heading::named(&sample[place], place + 1),
-            None => Heading::unnamed(text, sample, width),
+            Some(place) => Heading::named(&sample[place], place + 1, glossary),
+            None => Heading::unnamed(text, sample, width, glossary),
         }
     }
 
-    fn named(record: &Record, skipped: usize) -> Result<Heading> {
+    fn named(record: &Record, skipped: usize, glossary: &Glossary) -> Result<Heading> {
         let mut names: Vec<String> = record.fields.iter().map(|field| name(field)).collect();
-        let has_key = known_key(&names).is_some();
+        let has_key = glossary.key(&names).is_some();
         // pandas and R put the row's number first. It is only wanted if nothing else is a key.
         for (place, name) in names.iter_mut().enumerate() {
             if name.is_empty() || name == "index" || name.starts_with("unnamed_") {
@@ -74,7 +63,12 @@ impl Heading {
     }
 
     /// A b-file, or a file whose header is a comment, as `numpy.savetxt` writes it.
-    fn unnamed(text: &str, sample: &[Record], width: usize) -> Result<Heading> {
+    fn unnamed(
+        text: &str,
+        sample: &[Record],
+        width: usize,
+        glossary: &Glossary,
+    ) -> Result<Heading> {
         let is_whole = |field: &str| field.parse::<i128>().is_ok();
         let is_row = |record: &Record| {
             is_numeric(&record.fields[0]) && filled(record).count() >= width.min(2)
@@ -84,10 +78,10 @@ impl Heading {
         let line = sample[skipped].line;
         let comment = text.lines().take(line - 1).last().and_then(|last| last.strip_prefix('#'));
         match comment.and_then(|comment| records(comment).next()?.ok()) {
-            Some(header) if filled(&header).count() == width && knows_all(&header) => {
-                Heading::named(&header, skipped)
+            Some(header) if filled(&header).count() == width && knows_all(&header, glossary) => {
+                Heading::named(&header, skipped, glossary)
             }
-            _ if width == 2 => Ok(Heading { names: vec!["n".into(), "grundy".into()], skipped }),
+            _ if width == 2 => Ok(Heading { names: vec![INDEX.into(), GRUNDY.into()], skipped }),
             _ => bad_input!(
                 "line {line}: expected a header that names the columns, or a b-file's two numbers"
             ),
@@ -95,20 +89,11 @@ impl Heading {
     }
 }
 
-/// The places of the key's columns, if the names are those of one of gametab's tables.
-pub fn known_key(names: &[String]) -> Option<Vec<usize>> {
-    let place = |name: &str| names.iter().position(|other| other == name);
-    let shape: Vec<usize> = (1..).map_while(|row| place(&format!("row{row}"))).collect();
-    let listed = || KEYS.iter().find_map(|key| key.iter().map(|name| place(name)).collect());
-    let histogram = || place("count").and(place("grundy")).map(|grundy| vec![grundy]);
-    Some(shape).filter(|shape| !shape.is_empty()).or_else(listed).or_else(histogram)
-}
-
 /// A heading as formulas name it: in lower case, with `_` between its words.
 pub fn name(heading: &str) -> String {
     let lower = heading.trim().to_lowercase();
     if ["a(n)", "g(n)"].contains(&lower.as_str()) {
-        return "grundy".to_owned();
+        return GRUNDY.to_owned();
     }
     let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let name = words.collect::<Vec<_>>().join("_");
@@ -121,16 +106,16 @@ fn filled<'a>(record: &'a Record) -> impl Iterator<Item = &'a str> {
     before_comment.map(|(_, field)| field).filter(|field| !field.is_empty())
 }
 
-fn has_key(record: &Record) -> bool {
-    known_key(&filled(record).map(name).collect::<Vec<_>>()).is_some()
+fn has_key(record: &Record, glossary: &Glossary) -> bool {
+    glossary.key(&filled(record).map(name).collect::<Vec<_>>()).is_some()
 }
 
 /// Whether a record is surely a header: it has a key, and a value that gametab's tables have.
-fn knows_all(record: &Record) -> bool {
+fn knows_all(record: &Record, glossary: &Glossary) -> bool {
     let names: Vec<String> = filled(record).map(name).collect();
-    let is_value = |name: &String| ["grundy", "outcome", "period", "row2"].contains(&name.as_str());
+    let is_value = |name: &String| glossary.lists(|game| game.values, name);
     let is_prose = filled(record).any(|word| ["of", "for", "=", "the"].contains(&word));
-    known_key(&names).is_some() && names.iter().any(is_value) && !is_prose
+    glossary.key(&names).is_some() && names.iter().any(is_value) && !is_prose
 }
 
 /// The number of filled fields that most records have. The later records settle a tie.

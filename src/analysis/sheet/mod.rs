@@ -7,15 +7,16 @@ mod tests;
 
 use std::cmp::Ordering;
 
-use heading::{Heading, NAMES, TEXTS, known_key};
+use heading::Heading;
 use number::{Marks, is_numeric, numeral};
 use rustc_hash::FxHashMap;
 
-use super::Value;
-use super::data::Field;
+use super::Glossary;
+use super::value::{Field, Value};
 use crate::error::{Result, bad_input};
 use crate::run::Run;
 use crate::table::export::from_inert;
+use crate::table::{GRUNDY, INDEX};
 use crate::text::delimited::{Record, Records, records};
 use crate::text::show::{counted, printable};
 
@@ -41,16 +42,17 @@ struct Column {
     field: Field,
     /// Its place among the fields of a record.
     place: usize,
+    holds_names: bool,
     codes: Vec<i128>,
     texts: Vec<String>,
     indices: FxHashMap<String, usize>,
 }
 
 impl Sheet {
-    pub fn read(text: &str, run: &Run) -> Result<(Sheet, Vec<Field>)> {
+    pub fn read(text: &str, glossary: &Glossary, run: &Run) -> Result<(Sheet, Vec<Field>)> {
         let records = records(text);
         let sample: Vec<Record> = records.clone().take(SAMPLE).collect::<Result<_>>()?;
-        let heading = Heading::find(text, &sample)?;
+        let heading = Heading::find(text, &sample, glossary)?;
         let per_line = size_of::<i128>() as f64 * (heading.names.len() + 1) as f64;
         run.reserve(text.len() as f64 + text.lines().count() as f64 * per_line, "reading it")?;
         let mut marks = Marks { decimal: (records.separator() == ',').then_some('.') };
@@ -62,8 +64,9 @@ impl Sheet {
         fields().for_each(|field| marks.learn(field));
 
         let named = heading.names.iter().enumerate().filter(|(_, name)| !name.is_empty());
-        let mut columns: Vec<Column> = named.map(|(k, name)| Column::new(name, k)).collect();
-        let rows = Rows { records, heading: &heading, run };
+        let mut columns: Vec<Column> =
+            named.map(|(k, name)| Column::new(name, k, glossary)).collect();
+        let rows = Rows { records, heading: &heading, glossary, run };
         let mut lines = Vec::new();
         rows.for_each(|record| {
             lines.push(record.line);
@@ -73,7 +76,7 @@ impl Sheet {
             column.read_again_as_text(&rows)?;
         }
         let mut sheet = Sheet { columns, arity: 1, order: (0..lines.len()).collect(), lines };
-        sheet.choose_key()?;
+        sheet.choose_key(glossary)?;
         let fields = sheet.columns.iter().map(Column::described).collect();
         Ok((sheet, fields))
     }
@@ -107,9 +110,9 @@ impl Sheet {
 
     /// Moves the key to the front and sorts by it. With unknown names, the key is as many of the
     /// first columns as tell the rows apart.
-    fn choose_key(&mut self) -> Result<()> {
+    fn choose_key(&mut self, glossary: &Glossary) -> Result<()> {
         let names: Vec<String> = self.columns.iter().map(|c| c.field.name.clone()).collect();
-        let known = known_key(&names);
+        let known = glossary.key(&names);
         if let Some(key) = &known {
             let rank = |c: &Column| key.iter().position(|&k| names[k] == c.field.name);
             self.columns.sort_by_cached_key(|column| rank(column).unwrap_or(key.len()));
@@ -139,6 +142,7 @@ impl Sheet {
 struct Rows<'a> {
     records: Records<'a>,
     heading: &'a Heading,
+    glossary: &'a Glossary,
     run: &'a Run,
 }
 
@@ -147,7 +151,7 @@ impl Rows<'_> {
         let names = &self.heading.names;
         let named = || names.iter().enumerate().filter(|(_, name)| !name.is_empty());
         // Some programs leave out empty fields at the end of a line.
-        let may_be_empty = |name: &str| ["winning_bites", "period", "preperiod"].contains(&name);
+        let may_be_empty = |name: &str| self.glossary.lists(|game| game.optional, name);
         let needed = named().rfind(|(_, name)| !may_be_empty(name)).map_or(0, |n| n.0 + 1);
         let width = named().next_back().map_or(0, |(place, _)| place + 1);
         for record in self.records.clone().skip(self.heading.skipped) {
@@ -170,10 +174,11 @@ impl Rows<'_> {
 }
 
 impl Column {
-    fn new(name: &str, place: usize) -> Self {
-        let is_text = TEXTS.contains(&name);
+    fn new(name: &str, place: usize, glossary: &Glossary) -> Self {
+        let is_text = glossary.lists(|game| game.texts, name);
+        let holds_names = glossary.lists(|game| game.names, name);
         let field = Field { name: name.to_owned(), is_text, ..Field::default() };
-        Column { field, place, ..Column::default() }
+        Column { field, place, holds_names, ..Column::default() }
     }
 
     fn cell<'a>(&self, record: &'a Record) -> &'a str {
@@ -185,9 +190,9 @@ impl Column {
         if self.field.is_text {
             self.push_text(cell);
         } else if self.field.fault.is_none() {
-            let read = match self.field.name.as_str() {
-                NAMES => numeral(cell).map(Some).ok_or_else(String::new),
-                _ => marks.read(cell),
+            let read = match self.holds_names {
+                true => numeral(cell).map(Some).ok_or_else(String::new),
+                false => marks.read(cell),
             };
             match read {
                 Ok(number) => self.codes.push(number.unwrap_or(NULL)),
@@ -220,7 +225,7 @@ impl Column {
             self.push_text(cell);
         })?;
         let name = self.field.name.as_str();
-        if name == NAMES || lead_of_numbers < 0 && !["n", "grundy"].contains(&name) {
+        if self.holds_names || lead_of_numbers < 0 && ![INDEX, GRUNDY].contains(&name) {
             self.field.fault = None;
         }
         Ok(())

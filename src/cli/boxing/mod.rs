@@ -1,17 +1,17 @@
 //! `gametab boxing`.
 
+mod budget;
 mod play;
 mod position;
 mod show;
-mod state;
 
-pub use play::{PlayArgs, play};
-pub use state::stored_endgames;
+pub use budget::Budget;
+pub use play::play;
 
-use super::shared::{GameOptions, TableReport};
-use crate::error::{Result, bad_input, refuse};
-use crate::games::boxing::tables::{Rectangles, Regions};
-use crate::games::boxing::{NODES, Solver};
+use super::shared::{GameOptions, TableReport, seconds};
+use crate::engine::search::Limit;
+use crate::error::{Result, bad_input};
+use crate::games::boxing::{self, Method, Rectangles, Regions};
 use crate::store::Store;
 use crate::table::Table;
 use crate::text::number;
@@ -19,7 +19,7 @@ use crate::text::show::{aligned, counted};
 
 /// A table of rectangles is shown as a grid if it is no wider or taller than this.
 const LARGEST_GRID: u64 = 32;
-const MOST_NODES: u64 = 1_000_000_000;
+const USUAL_SECONDS: f64 = 10.0;
 
 /// The Boxing Match: capture squares, and win with the last cell
 #[derive(clap::Args)]
@@ -67,31 +67,18 @@ pub struct Args {
     game: GameOptions,
 }
 
-#[derive(clap::Args)]
-pub struct Budget {
-    /// The player's budget for a move; the default takes about 50 ms
-    #[arg(long, value_name = "N", default_value_t = NODES, value_parser = nodes)]
-    pub nodes: u64,
-}
-
-fn seconds(typed: &str) -> Result<f64> {
-    match typed.parse::<f64>().or_else(|_| number::whole(typed).map(|whole| whole as f64)) {
-        Ok(seconds) if seconds >= 0.0 => Ok(seconds),
-        _ => bad_input!("expected a number of seconds, such as 60 or 0.5"),
-    }
-}
-
-fn nodes(typed: &str) -> Result<u64> {
-    match number::positive(typed)? {
-        nodes if nodes <= MOST_NODES => Ok(nodes),
-        _ => refuse!("the budget goes up to 1e9 nodes"),
-    }
-}
-
 pub fn run(args: Args) -> Result<()> {
     let store = args.game.open()?;
     match (args.game.start.text()?, args.rows.zip(args.cols), args.regions) {
-        (Some(typed), ..) => position::judge(&typed.parse()?, &store, &args),
+        (Some(typed), ..) => {
+            let limit = Limit::of_seconds(args.time_limit.unwrap_or(USUAL_SECONDS));
+            let method = match (args.best_move, args.full_mex) {
+                (true, _) => Method::BestMove(args.budget.nodes),
+                (_, true) => Method::FullMex(limit),
+                _ => Method::Search(limit),
+            };
+            position::judge(&typed.parse()?, method, &store, &args.game)
+        }
         (_, Some((rows, cols)), _) => rectangles(Rectangles::new(rows, cols)?, &store, &args.game),
         (_, _, Some(side)) => regions(Regions::new(side)?, &store, &args.game),
         _ => bad_input!(
@@ -101,20 +88,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn rectangles(size: Rectangles, store: &Store, options: &GameOptions) -> Result<()> {
-    let (name, rows) = (format!("boxing-{}x{}", size.rows, size.cols), size.rows * size.cols);
-    let table = store.growing(
-        &name,
-        size.header(),
-        |stored| stored.rows() >= rows,
-        |_, writer| {
-            let endgames = stored_endgames(store)?.0;
-            let checkpoint = store.checkpoint(&name, state::JOB)?;
-            let solver = Solver::new(&endgames, &store.run)?;
-            state::resumable(solver, checkpoint.as_ref(), &store.run, |solver| {
-                Ok((size.tabulate(solver, writer)?, true))
-            })
-        },
-    )?;
+    let (table, name, rows) =
+        (boxing::rectangles(size, store)?, size.name(), size.rows * size.cols);
     let title = format!("The Boxing Match: empty rectangles up to {}×{}", size.rows, size.cols);
     let mut report = TableReport::new(&table, rows, name, title);
     if size.rows.max(size.cols) <= LARGEST_GRID {
@@ -136,14 +111,7 @@ fn grid(table: &Table, size: Rectangles) -> Result<String> {
 }
 
 fn regions(regions: Regions, store: &Store, options: &GameOptions) -> Result<()> {
-    let name = regions.name();
-    let table =
-        store.table(&name, regions.header(), |writer| regions.tabulate(writer, &store.run))?;
-    let (mut largest, mut values) = (0, Vec::new());
-    for start in (0..table.rows()).step_by(1 << 16) {
-        table.codes(2, start..table.rows().min(start + (1 << 16)), &mut values)?;
-        largest = values.iter().fold(largest, |largest, &value| largest.max(value));
-    }
+    let ((table, largest), name) = (boxing::regions(regions, store)?, regions.name());
     let title = format!("The Boxing Match: the regions in a {0}×{0} box", regions.side);
     let mut report = TableReport::new(&table, table.rows(), name, title);
     let count = counted(table.rows(), "region");

@@ -1,6 +1,7 @@
 //! Arenas and their analyses, as text.
 
-use crate::games::boxing::{Analysis, Arena, Candidates, Square};
+use crate::engine::search::{Analysis, Candidates};
+use crate::games::boxing::{Arena, RegionReport, Square};
 use crate::nimber::Outcome;
 use crate::text::show::{aligned, counted, joined};
 
@@ -11,30 +12,9 @@ pub fn label(region: usize) -> char {
     LABELS[region % LABELS.len()].into()
 }
 
-/// The arena under its row and column numbers, with `mark` for each free cell.
-pub fn board(arena: &Arena, mark: impl Fn(usize, usize) -> char) -> String {
-    let line = |margin: String, cell: &dyn Fn(usize) -> char| {
-        format!("{margin:>4}  {}", joined((0..arena.cols).map(cell), " ")).trim_end().to_owned()
-            + "\n"
-    };
-    let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
-    let mut text = String::new();
-    if arena.cols >= 10 {
-        text += &line(String::new(), &|col| if col < 9 { ' ' } else { digit((col + 1) / 10) });
-    }
-    text += &line(String::new(), &|col| digit(col + 1));
-    for row in 0..arena.rows {
-        text += &line((row + 1).to_string(), &|col| {
-            if arena.is_free(row, col) { mark(row, col) } else { 'o' }
-        });
-    }
-    text
-}
-
 /// The arena with its regions marked, and the value of each.
-pub fn analysis(arena: &Arena, analysis: &Analysis) -> String {
-    let regions = &analysis.regions;
-    let picture = board(arena, |row, col| {
+pub fn regions(arena: &Arena, regions: &[RegionReport]) -> String {
+    let picture = arena.picture(|row, col| {
         regions.iter().position(|region| region.cells.contains(&(row, col))).map_or('-', label)
     });
     let mut lines = vec![["region", "from", "cells", "blocks", "value"].map(String::from).to_vec()];
@@ -76,7 +56,7 @@ pub fn analysis(arena: &Arena, analysis: &Analysis) -> String {
 
 /// The values ruled out, with runs such as `0..4`; or `None` if none is.
 fn exclusions(candidates: Candidates) -> Option<String> {
-    let values: Vec<u8> = candidates.ruled_out().collect();
+    let values: Vec<u64> = candidates.ruled_out().collect();
     let runs = values.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
         [first, _, .., last] => format!("{first}..{last}"),
         _ => joined(run, ", "),

@@ -1,31 +1,65 @@
-//! What a heap run says below its rows: the largest value, and the period with its proof.
+//! What a heap run prints: its rows or counts, the largest value, and the period with its proof.
 
 use serde_json::json;
 
-use crate::cli::shared::TableReport;
-use crate::games::heap::period::{Pattern, Proof, Theorem};
+use crate::cli::shared::{GameOptions, TableReport};
+use crate::error::Result;
+use crate::games::heap::period::Pattern;
 use crate::games::heap::window::WindowProof;
-use crate::games::heap::{Tally, Values};
+use crate::games::heap::{Findings, Period, Tally, Values};
+use crate::store::Store;
 use crate::text::show::{grouped, wrapped};
 
 /// A block or a list of exceptions is cut after this many items.
 const MOST_SHOWN: usize = 100;
 
-pub enum Period {
-    None,
-    Observed(Pattern, Values),
-    Proved(Proof, Values),
-    InWindow(WindowProof),
+/// What was asked to be shown.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub is_window: bool,
+    pub is_histogram: bool,
+    pub seeks_period: bool,
+}
+
+pub fn deliver(
+    findings: &Findings,
+    title: &str,
+    view: View,
+    store: &Store,
+    options: &GameOptions,
+) -> Result<()> {
+    let Findings { table, name, max, tally, period, rare } = findings;
+    let counts = (view.is_window || view.is_histogram).then(|| tally.histogram()).transpose()?;
+    let mut report = match &counts {
+        Some(counts) => {
+            let csv_name =
+                format!("{name}{}-{max}", if view.is_window { "" } else { "-histogram" });
+            let title = format!("{title}: the values of heaps 1 to {}, counted", grouped(*max));
+            TableReport::derived(counts, table, csv_name, title)
+        }
+        None => {
+            let title = format!("{title}: heaps 0 to {}", grouped(*max));
+            TableReport::new(table, max + 1, format!("{name}-{max}"), title)
+        }
+    };
+    if view.seeks_period && counts.is_none() && !matches!(period, Period::None) {
+        report.body = Some(String::new());
+    }
+    summarise(&mut report, *max, tally, period, view.seeks_period);
+    if view.is_window {
+        report.fact("rare", json!(rare));
+    }
+    if let Some(rare) = rare {
+        let parity = if rare.parity { " and the parity of n" } else { "" };
+        let last = rare.last.map(|last| format!("; the last is {}", grouped(last as u64)));
+        let (count, mask, last) = (grouped(rare.count), rare.mask, last.unwrap_or_default());
+        report.summary += &format!("Rare heaps: {count}, under mask {mask:#x}{parity}{last}.\n");
+    }
+    report.deliver(store, options)
 }
 
 /// Fills in the summary and the JSON keys. The proof is spelled out if it `was_sought`.
-pub fn report(
-    report: &mut TableReport,
-    max: u64,
-    tally: &Tally,
-    period: &Period,
-    was_sought: bool,
-) {
+fn summarise(report: &mut TableReport, max: u64, tally: &Tally, period: &Period, was_sought: bool) {
     report.fact("max_n", max);
     report.fact("last_value", tally.last_value);
     report.fact("largest", tally.largest);
@@ -64,7 +98,7 @@ fn details(period: &Period) -> String {
             let Pattern { period, saltus, .. } = proof.pattern;
             let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
             let (first, last) = (number(proof.compared().start), number(proof.compared().end - 1));
-            let (theorem, block) = (statement(proof.theorem), block(proof.pattern, values));
+            let (theorem, block) = (proof.theorem.statement(), block(proof.pattern, values));
             format!(
                 "\nTheorem: {theorem}\n\
                  Compared: G(n + {period}) = G(n){rise} for n = {first} to {last}.\n\n{block}\n"
@@ -84,34 +118,9 @@ fn details(period: &Period) -> String {
     }
 }
 
-fn statement(theorem: Theorem) -> String {
-    match theorem {
-        Theorem::GuySmith { parts, largest_take } => {
-            let bound = if parts == 2 { "2·n0 + p" } else { "3·n0 + 2·p" };
-            format!(
-                "if G(n + p) = G(n) for n0 ≤ n < {bound} + t, where n0 ≥ 1 and no move\n\
-                 takes more than t = {largest_take}, then it holds for all n ≥ n0."
-            )
-        }
-        Theorem::Subtraction { largest_take } => format!(
-            "if G(n + p) = G(n) for t = {largest_take} heaps in a row, where no move takes more\n\
-             than t, then it holds for all later n."
-        ),
-        Theorem::AllBut { last_exception } => format!(
-            "if any amount over t = {last_exception} may be taken, and both the last t values and\n\
-             the set of older ones rise by s in p heaps, then G(n + p) = G(n) + s from there on."
-        ),
-    }
-}
-
 /// The repeating block, and the earlier heaps that depart from it.
 fn block(pattern: Pattern, values: &Values) -> String {
-    let Pattern { preperiod, period, saltus } = pattern;
-    let departs = |&heap: &usize| {
-        let rounds = (preperiod - heap).div_ceil(period);
-        values.get(heap) + rounds * saltus != values.get(heap + rounds * period)
-    };
-    let exceptions = (0..preperiod).filter(departs);
+    let (Pattern { preperiod, period, .. }, exceptions) = (pattern, pattern.exceptions(values));
     let (count, shown) =
         (exceptions.clone().count(), |heap| format!("G({heap})={}", values.get(heap)));
     let block = abridged(pattern.block().map(|heap| values.get(heap).to_string()), period);

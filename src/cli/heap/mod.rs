@@ -2,23 +2,20 @@
 
 mod findings;
 mod position;
-mod table;
-mod window;
 
-pub use position::{PlayArgs, PlayKaylesArgs, play};
+pub use position::{play, play_kayles};
 
-use super::shared::GameOptions;
+use findings::View;
+
+use super::shared::{GameOptions, MisereOption};
 use crate::error::{Result, bad_input};
-use crate::games::heap::sweep::Games;
-use crate::games::heap::{Goal, Rules, Until};
+use crate::games::heap::{Findings, Goal, Rules, Until};
 use crate::text::number;
 
 /// Where `--period-check` gives up, and how far `kayles` goes, without `--max`.
 const USUAL_SEARCH: u64 = 1 << 26;
 const USUAL_KAYLES: u64 = 200;
 const USUAL_MISERE_KAYLES: u64 = 40;
-/// Rules longer than this are named by their digest.
-const LONGEST_NAME: usize = 100;
 
 /// Octal, hexadecimal and subtraction games, and their periods
 #[derive(clap::Args)]
@@ -75,25 +72,23 @@ struct Options {
     #[arg(long, conflicts_with_all = ["position", "misere"])]
     window: bool,
 
-    /// The last move loses
-    #[arg(long)]
-    misere: bool,
+    #[command(flatten)]
+    misere: MisereOption,
 
     #[command(flatten)]
     game: GameOptions,
 }
 
-impl From<KaylesArgs> for Args {
-    fn from(KaylesArgs { options }: KaylesArgs) -> Self {
-        let usual_max = Some(if options.misere { USUAL_MISERE_KAYLES } else { USUAL_KAYLES });
-        Args { rules: Rules::kayles(), options, usual_max }
-    }
+pub fn run_kayles(KaylesArgs { options }: KaylesArgs) -> Result<()> {
+    let is_misere = options.misere.convention().is_misere();
+    let usual_max = Some(if is_misere { USUAL_MISERE_KAYLES } else { USUAL_KAYLES });
+    run(Args { rules: Rules::kayles(), options, usual_max })
 }
 
 pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
-    let store = options.game.open()?;
+    let (store, convention) = (options.game.open()?, options.misere.convention());
     if let Some(typed) = options.game.start.text()? {
-        return position::judge(&rules, &typed, &options, &store);
+        return position::judge(&rules, &typed, convention, options.max, &store, &options.game);
     }
     let goal = match (options.period_check, options.max, usual_max) {
         (true, Some(max), _) => Goal::new(max, Until::Proof)?,
@@ -101,16 +96,15 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
         (false, Some(max), _) | (false, None, Some(max)) => Goal::new(max, Until::Max)?,
         _ => bad_input!("give --max N for a table, --period-check, or --position P"),
     };
-    match options.window {
-        true => window::run(&rules, goal, &options, &store),
-        false => table::run(&rules, goal, &options, &store),
-    }
-}
-
-/// The name of a game's table, without its extension.
-fn name(rules: &Rules) -> String {
-    let code = rules.to_string();
-    let code = if code.len() > LONGEST_NAME { Games::digest([&code]) } else { code };
-    // Not every file system takes a colon.
-    format!("heap-{}", code.replace(':', "-"))
+    let findings = match options.window {
+        true => Findings::by_window(&rules, goal, &store)?,
+        false => Findings::by_table(&rules, goal, convention, options.histogram, &store)?,
+    };
+    let title = rules.title() + convention.mark(", misère");
+    let view = View {
+        is_window: options.window,
+        is_histogram: options.histogram,
+        seeks_period: options.period_check,
+    };
+    findings::deliver(&findings, &title, view, &store, &options.game)
 }

@@ -1,49 +1,33 @@
 //! One position of a heap game: judged, or played.
 
-use super::{Options, name};
-use crate::cli::play::{PlayOptions, at_terminal};
-use crate::cli::shared::{Verdict, written};
+use crate::cli::shared::{GameOptions, MisereOption, PlayOptions, PositionReport};
+use crate::engine::Convention;
 use crate::error::Result;
-use crate::games::heap::play::{Judge, Match};
-use crate::games::heap::position::Solved;
-use crate::games::heap::{Board, Goal, Rules, Until, table};
+use crate::games::heap::{self, Board, Rules};
 use crate::store::Store;
 use crate::text::show::joined;
 
 /// A sum of more heaps than this is not spelled out.
 const MOST_SHOWN: usize = 12;
 
-/// A judge for `board` and all that follows from it. It reads a stored table, but writes none.
-fn judge_of<'a>(
-    rules: &'a Rules,
-    board: &Board,
-    (misere, max): (bool, Option<u64>),
-    store: &'a Store,
-) -> Result<Judge<'a>> {
-    let solve = || {
-        max.map(|max| Goal::new(max, Until::Proof)).transpose()?;
-        let stored = store.stored(&name(rules), &table::header(rules))?;
-        let largest = board.heaps().into_iter().max().unwrap_or(0);
-        Solved::new(rules, largest, max, stored.as_ref(), &store.run)
-    };
-    Ok(Judge { rules, solved: (!misere).then(solve).transpose()?, run: &store.run })
-}
-
-pub fn judge(rules: &Rules, typed: &str, options: &Options, store: &Store) -> Result<()> {
+pub fn judge(
+    rules: &Rules,
+    typed: &str,
+    convention: Convention,
+    max: Option<u64>,
+    store: &Store,
+    options: &GameOptions,
+) -> Result<()> {
     let board = Board::read(rules, typed)?;
-    let judge = judge_of(rules, &board, (options.misere, options.max), store)?;
-    let (value, moves) = judge.judge(&board, options.game.most_moves())?;
-    let moves = moves.into_iter().map(written);
-    let play = if options.misere { ", misère" } else { "" };
-    let mut verdict =
-        Verdict::of_grundy(format!("{}{play}: {board}\n", rules.title()), value, moves.collect());
-    let heaps = board.heaps();
-    if let Some(solved) = judge.solved.filter(|_| (2..=MOST_SHOWN).contains(&heaps.len())) {
-        let terms = joined(heaps.iter().map(|heap| format!("G({heap})")), " xor ");
-        let values = joined(heaps.iter().map(|&heap| solved.value(heap)), " xor ");
-        verdict.reason = format!("  {terms} = {values}\n");
+    let (verdict, values) =
+        heap::verdict(rules, &board, convention, max, options.most_moves(), store)?;
+    let title = format!("{}{}: {board}\n", rules.title(), convention.mark(", misère"));
+    let mut report = PositionReport::new(title, verdict);
+    if let Some(values) = values.filter(|values| (2..=MOST_SHOWN).contains(&values.len())) {
+        let terms = joined(board.heaps().iter().map(|heap| format!("G({heap})")), " xor ");
+        report.reason = format!("  {terms} = {}\n", joined(values, " xor "));
     }
-    verdict.deliver(&options.game)
+    report.deliver(options)
 }
 
 /// Any heap game; from heaps of 7, 11 and 13, unless --position says otherwise
@@ -69,23 +53,20 @@ pub struct PlayArgs {
 Examples:
   gametab play kayles --position IIIIIIIII --second")]
 pub struct PlayKaylesArgs {
-    /// The last move loses
-    #[arg(long)]
-    misere: bool,
+    #[command(flatten)]
+    misere: MisereOption,
 
     #[command(flatten)]
     play: PlayOptions,
 }
 
-impl From<PlayKaylesArgs> for PlayArgs {
-    fn from(options: PlayKaylesArgs) -> Self {
-        PlayArgs { rules: Rules::kayles(), options, usual_start: "I.IIIIIIIIIII" }
-    }
+pub fn play_kayles(options: PlayKaylesArgs) -> Result<()> {
+    play(PlayArgs { rules: Rules::kayles(), options, usual_start: "I.IIIIIIIIIII" })
 }
 
 pub fn play(PlayArgs { rules, options, usual_start }: PlayArgs) -> Result<()> {
     let board = Board::read(&rules, options.play.start.text()?.as_deref().unwrap_or(usual_start))?;
-    let store = options.play.store()?;
-    let judge = judge_of(&rules, &board, (options.misere, None), &store)?;
-    at_terminal(Match { judge, has_pins: matches!(board, Board::Pins(_)) }, board, &options.play)
+    let store = options.play.open()?;
+    let mut judge = heap::judge(&rules, &board, options.misere.convention(), None, &store)?;
+    options.play.host_impartial(&rules, &mut *judge, board, &store.run)
 }

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::progress::Stderr;
 use super::signals::CANCEL;
+use crate::engine::Convention;
 use crate::error::{Result, bad_input, refuse};
 use crate::run::{Kernel, Run};
 use crate::store::Store;
@@ -62,6 +64,19 @@ impl PositionOptions {
     /// The text of `--position`, wherever it came from.
     pub fn text(&self) -> Result<Option<String>> {
         self.position.as_deref().map(text::file::argument).transpose()
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub struct MisereOption {
+    /// The last move loses
+    #[arg(long)]
+    misere: bool,
+}
+
+impl MisereOption {
+    pub fn convention(self) -> Convention {
+        Convention::new(self.misere)
     }
 }
 
@@ -139,6 +154,25 @@ impl MachineOptions {
 /// A silent run that a signal stops.
 pub fn signalled_run(threads: usize) -> Result<Run> {
     Ok(Run { cancel: CANCEL.clone(), ..Run::new(threads)? })
+}
+
+/// Reads one of these values by its name. Each has a few words for the help.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(T, &str, &str)],
+) -> impl TypedValueParser<Value = T> {
+    let described =
+        |&(_, name, help): &(T, &'static str, &'static str)| PossibleValue::new(name).help(help);
+    PossibleValuesParser::new(choices.iter().map(described)).map(|typed| {
+        choices.iter().find(|choice| choice.1 == typed).expect("the parser takes only these").0
+    })
+}
+
+/// Reads `--time-limit`.
+pub fn seconds(typed: &str) -> Result<f64> {
+    match typed.parse::<f64>().or_else(|_| number::whole(typed).map(|whole| whole as f64)) {
+        Ok(seconds) if seconds >= 0.0 => Ok(seconds),
+        _ => bad_input!("expected a number of seconds, such as 60 or 0.5"),
+    }
 }
 
 fn move_limit(typed: &str) -> Result<usize> {

@@ -18,23 +18,21 @@ const MOST_SHOWN: usize = 40;
 const END_SHOWN: usize = 10;
 
 pub struct TableReport<'a> {
-    pub table: &'a Table,
+    table: &'a Table,
     /// The stored table. It is `table`, unless that holds only rows picked from it.
-    pub path: &'a Path,
+    path: &'a Path,
     /// The rows asked for.
-    pub spans: Vec<Range<u64>>,
-    /// How many of them the table marks as absent.
-    pub absent: u64,
+    spans: Vec<Range<u64>>,
     /// The CSV's name, with the size in it and no extension.
-    pub csv_name: String,
+    csv_name: String,
     /// The first line of the text.
-    pub title: String,
+    title: String,
     /// Whole lines to show in place of the rows.
     pub body: Option<String>,
     /// Whole lines to show after the rows.
     pub summary: String,
     /// The game's own JSON keys.
-    pub facts: Map<String, Value>,
+    facts: Map<String, Value>,
 }
 
 impl<'a> TableReport<'a> {
@@ -42,7 +40,12 @@ impl<'a> TableReport<'a> {
     pub fn new(table: &'a Table, rows: u64, csv_name: String, title: String) -> Self {
         let (spans, summary) = (std::iter::once(0..rows).collect(), String::new());
         let (path, facts) = (table.path(), Map::new());
-        TableReport { table, path, spans, absent: 0, csv_name, title, body: None, summary, facts }
+        TableReport { table, path, spans, csv_name, title, body: None, summary, facts }
+    }
+
+    /// A report on `rows`, which were picked or counted from the `stored` table.
+    pub fn derived(rows: &'a Table, stored: &'a Table, csv_name: String, title: String) -> Self {
+        TableReport { path: stored.path(), ..TableReport::new(rows, rows.rows(), csv_name, title) }
     }
 
     pub fn fact(&mut self, key: &str, value: impl Into<Value>) {
@@ -51,7 +54,11 @@ impl<'a> TableReport<'a> {
 
     /// Stores the CSV, and prints what the options ask for.
     pub fn deliver(self, store: &Store, options: &GameOptions) -> Result<()> {
-        let rows = self.spans.iter().map(|span| span.end - span.start).sum::<u64>() - self.absent;
+        let rows = self
+            .spans
+            .iter()
+            .map(|span| self.table.count_present(span.clone()))
+            .sum::<Result<u64>>()?;
         let stored = store.path(&self.csv_name, "csv").map(|_| self.path);
         let csv = self.store_csv(store, rows)?;
         if options.json {

@@ -4,33 +4,22 @@ use serde_json::{Value, json};
 
 use crate::cli::shared::{Format, GameOptions, TableReport};
 use crate::error::{Result, bad_input};
-use crate::games::sos::{Board, Explanation, Grades, Law, Rule, Symbol, from_the_start, tables};
+use crate::games::sos::{
+    Board, EmptyBoard, Grades, LONGEST_GRADED, Law, Rule, Symbol, from_the_start, tables,
+};
 use crate::nimber::Outcome;
 use crate::store::Store;
-use crate::table::Table;
 use crate::text::number;
-use crate::text::show::{counted, grouped, joined, quoted, wrapped};
+use crate::text::show::{counted, joined, quoted, wrapped};
 
 /// Up to this many lengths are each given their reason and their openings.
 const MOST_EXPLAINED: usize = 40;
-/// A longer board in a list is not laid out or stored: the proved period answers for it.
-const LONGEST_GRADED: u64 = 10_000_000;
 /// A longer list of lengths is not spelled out in the CSV's name.
 const LONGEST_NAME: usize = 60;
 
-fn stored(rule: &Rule, max: u64, store: &Store) -> Result<Table> {
-    Board::check_length(max)?;
-    store.growing(
-        "sos",
-        tables::lengths_header(rule)?,
-        |stored| stored.rows() >= max,
-        |_, writer| tables::write_lengths(&Law::of(rule), max, writer, &store.run),
-    )
-}
-
 pub fn tabulate(max: u64, store: &Store, options: &GameOptions) -> Result<()> {
     let rule = Rule::default();
-    let table = stored(&rule, max, store)?;
+    let table = tables::lengths(&rule, max, store)?;
     let title = format!("SOS: the empty boards of up to {}", counted(max, "square"));
     let mut report = TableReport::new(&table, max, format!("sos-{max}"), title);
     report.summary = format!("Proved for every length n:\n{}", Law::of(&rule));
@@ -53,13 +42,15 @@ pub fn explain(typed: &str, store: &Store, options: &GameOptions) -> Result<()> 
         Rule::admit(longest, &store.run)?;
     }
     let rule = Rule::default();
-    let table = stored(&rule, longest, store)?;
+    let table = tables::lengths(&rule, longest, store)?;
     let picked = tables::pick_lengths(&table, &lengths)?;
     let title = "SOS: empty boards".to_owned();
-    let mut report = TableReport::new(&picked, picked.rows(), csv_name(&lengths), title);
-    report.path = table.path();
+    let mut report = TableReport::derived(&picked, &table, csv_name(&lengths), title);
     if explains {
-        let explain = |&length| store.run.check().map(|()| paragraph(length, &rule, options.moves));
+        let explain = |&length| {
+            EmptyBoard::of(length, &rule, &store.run)
+                .map(|board| paragraph(length, board, options.moves))
+        };
         let (texts, boards): (Vec<_>, Vec<_>) =
             lengths.iter().map(explain).collect::<Result<_>>()?;
         report.body = Some(texts.join("\n"));
@@ -78,25 +69,12 @@ fn csv_name(lengths: &[u64]) -> String {
 }
 
 /// The text on one empty board, and its JSON.
-fn paragraph(length: u64, rule: &Rule, most_moves: usize) -> (String, Value) {
-    let law = Law::of(rule);
-    let outcome = law.outcome(length);
-    let board = (length <= LONGEST_GRADED).then(|| Board::empty(length as usize));
-    let graded = board.as_ref().map(|board| (board, rule.grade(board)));
-    let reason = match &graded {
-        Some((board, grades)) => Explanation::of(board, rule, grades).reason,
-        None => format!(
-            "The outcomes have the proved period {} from n = {}. \
-             Openings are listed for up to {} squares.",
-            law.period,
-            law.preperiod,
-            grouped(LONGEST_GRADED)
-        ),
-    };
+fn paragraph(length: u64, board: EmptyBoard, most_moves: usize) -> (String, Value) {
+    let EmptyBoard { outcome, reason, grades } = board;
     let heading = format!("{}: {}", counted(length, "square"), from_the_start(outcome));
     let mut text = format!("{heading}\n{}", wrapped(reason.split(' ')));
     let mut facts = json!({"n": length, "outcome": outcome, "reason": reason});
-    if let Some((_, grades)) = &graded {
+    if let Some(grades) = &grades {
         if outcome != Outcome::P {
             let kind = if outcome == Outcome::N { "Winning" } else { "Drawing" };
             let line = format!("{kind} openings: {}.", openings(grades, outcome));

@@ -6,7 +6,7 @@ mod proof;
 
 use serde_json::json;
 
-use super::play::{PlayOptions, at_terminal};
+use super::shared::PlayOptions;
 use super::shared::{GameOptions, Status, TableReport};
 use crate::error::{Result, bad_input};
 use crate::games::sos::{Board, Game, Rule, tables};
@@ -72,14 +72,10 @@ pub fn run(args: Args) -> Result<Status> {
 }
 
 fn tabulate_boards(length: u64, store: &Store, options: &GameOptions) -> Result<()> {
-    let (name, saved) = (format!("sos-exhaustive-{length}"), !options.store.no_save);
-    let table = store.table(&name, tables::boards_header(length)?, |writer| {
-        tables::write_boards(length as u32, writer, saved, &store.run)
-    })?;
+    let (table, name) = tables::boards(length, store)?;
     let title = format!("SOS: every board of {} that holds no SOS", counted(length, "square"));
     let mut report = TableReport::new(&table, table.rows(), name, title);
     let [won, lost, drawn] = tables::count(&table, [Outcome::N, Outcome::P, Outcome::D])?;
-    report.absent = table.rows() - (won + lost + drawn);
     report.summary = format!(
         "Of {}, the player to move wins {}, loses {} and draws {}.\n",
         counted(won + lost + drawn, "board"),
@@ -108,7 +104,7 @@ pub struct PlayArgs {
 }
 
 pub fn play(args: PlayArgs) -> Result<()> {
-    Rule::admit(args.length, &args.play.store()?.run)?;
+    Rule::admit(args.length, &args.play.open()?.run)?;
     let start = match args.play.start.text()? {
         Some(typed) => Board::parse(&typed)?,
         None => Board::empty(args.length as usize),
@@ -116,5 +112,5 @@ pub fn play(args: PlayArgs) -> Result<()> {
     if start.sos().is_some() {
         bad_input!("that game is finished: the board already holds SOS");
     }
-    at_terminal(Game::default(), start, &args.play)
+    args.play.host(Game::default(), start)
 }

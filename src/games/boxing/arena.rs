@@ -5,7 +5,10 @@ use std::str::FromStr;
 
 use super::grid::Field;
 use crate::error::{Error, Result, bad_input};
-use crate::text::show::quoted;
+use crate::text::show::{joined, quoted};
+
+/// The sample arena of the Programmer of the Month contest of January 1994.
+pub const CONTEST_ARENA: &str = include_str!("../../../examples/potm_arena.txt");
 
 pub const LONG_SIDE: usize = 32;
 pub const SHORT_SIDE: usize = 16;
@@ -158,6 +161,26 @@ impl Arena {
             _ => height > 1 && width > 1 && cells.eroded().meets_centre(height - 1, width - 1),
         };
         !crossed && cells.mirrored(width).upside_down(height) == cells
+    }
+
+    /// The arena under its row and column numbers, with `mark` for each free cell.
+    pub fn picture(&self, mark: impl Fn(usize, usize) -> char) -> String {
+        let line = |margin: String, cell: &dyn Fn(usize) -> char| {
+            format!("{margin:>4}  {}", joined((0..self.cols).map(cell), " ")).trim_end().to_owned()
+                + "\n"
+        };
+        let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
+        let mut text = String::new();
+        if self.cols >= 10 {
+            text += &line(String::new(), &|col| if col < 9 { ' ' } else { digit((col + 1) / 10) });
+        }
+        text += &line(String::new(), &|col| digit(col + 1));
+        for row in 0..self.rows {
+            text += &line((row + 1).to_string(), &|col| {
+                if self.is_free(row, col) { mark(row, col) } else { 'o' }
+            });
+        }
+        text
     }
 }
 

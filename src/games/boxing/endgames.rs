@@ -3,11 +3,9 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::candidates::Candidates;
 use super::grid::{Grid, Tile};
-use super::memo::hash;
 use super::small::Small;
-use super::words::{Words, prefetch};
+use crate::engine::search::{Candidates, Words, hash, prefetch};
 use crate::error::Result;
 
 const BLOCKS: u64 = u64::MAX >> 8;
@@ -62,7 +60,7 @@ impl Endgames {
         let index = self.index();
         let mut tiles: Vec<Tile> = cells.iter().map(|&cells| Grid([cells]).eroded()).collect();
         if tiles.iter().any(|&tile| tile.is_empty() || !index.covers(tile))
-            || values.iter().any(|&value| value >= Candidates::LIMIT.into())
+            || values.iter().any(|&value| value >= Candidates::LIMIT)
         {
             return false;
         }
@@ -120,6 +118,6 @@ impl<'a> Index<'a> {
             return None;
         }
         let entry = self.find(region).load(Relaxed);
-        (entry != 0).then(|| Candidates::only((entry >> 56) as u8))
+        (entry != 0).then(|| Candidates::only(entry >> 56))
     }
 }

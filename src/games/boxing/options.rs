@@ -34,15 +34,26 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn make(&mut self, region: &Region, sides: Sides, kernel: Kernel) {
+        match *region {
+            Region::Tile(blocks) => self.make_with(kernel, blocks, sides),
+            Region::Strip(blocks) => self.make_with(kernel, blocks, sides),
+            Region::Band(blocks) => self.make_with(kernel, blocks, sides),
+            // Too rare to be worth compiling for each instruction set.
+            Region::Sheet(blocks) => self.make_portably(blocks, sides),
+            Region::Field(blocks) => self.make_portably(blocks, sides),
+        }
+    }
+
     #[inline(never)]
-    pub fn make<const W: usize, const N: usize>(&mut self, blocks: Grid<W, N>, sides: Sides) {
+    fn make_portably<const W: usize, const N: usize>(&mut self, blocks: Grid<W, N>, sides: Sides) {
         self.make_moves(blocks, sides);
         self.split::<W, N>();
     }
 
     /// The same, compiled for each instruction set.
     #[inline(never)]
-    pub fn make_with<const W: usize, const N: usize>(
+    fn make_with<const W: usize, const N: usize>(
         &mut self,
         kernel: Kernel,
         blocks: Grid<W, N>,

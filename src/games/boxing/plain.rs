@@ -1,9 +1,8 @@
-//! The game straight from its rules, on lists of cells. It shares no code with the solver.
+//! The game straight from its rules, on lists of cells. It shares no code with `blocks`.
 
-use std::collections::HashMap;
+use std::ops::ControlFlow;
 
-use crate::error::Result;
-use crate::nimber::mex;
+use crate::engine::Ruleset;
 
 /// Row and column.
 pub type Cell = (usize, usize);
@@ -20,19 +19,36 @@ pub fn squares(free: &[Cell]) -> Vec<Vec<Cell>> {
     free.iter().flat_map(all_at).collect()
 }
 
-/// The Grundy value, by way of every subset of the cells. For up to about 20 of them.
-pub fn brute_force(free: &[Cell]) -> u64 {
-    let as_bits = |square: Vec<Cell>| {
-        (0..free.len()).filter(|&i| square.contains(&free[i])).map(|i| 1 << i).sum()
-    };
-    let moves: Vec<usize> = squares(free).into_iter().map(as_bits).collect();
-    let mut values = vec![0_u8; 1 << free.len()];
-    for left in 1..values.len() {
-        let legal = moves.iter().filter(|&&square| square & !left == 0);
-        let seen = legal.fold(0_u64, |seen, square| seen | 1 << values[left ^ square]);
-        values[left] = seen.trailing_ones() as u8;
+/// The game on some cells, with no splitting: a part is those that are left, as bits. It suits up
+/// to about 20 cells.
+pub struct Subsets {
+    squares: Vec<u32>,
+}
+
+impl Subsets {
+    /// The game, and the part in which all the cells are left.
+    pub fn of(free: &[Cell]) -> (Self, u32) {
+        let as_bits = |square: Vec<Cell>| {
+            (0..free.len()).filter(|&i| square.contains(&free[i])).map(|i| 1 << i).sum()
+        };
+        (
+            Subsets { squares: squares(free).into_iter().map(as_bits).collect() },
+            (1 << free.len()) - 1,
+        )
     }
-    values[values.len() - 1].into()
+}
+
+impl Ruleset for Subsets {
+    type Part = u32;
+
+    fn options(
+        &self,
+        &left: &u32,
+        mut visit: impl FnMut(&[u32]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut legal = self.squares.iter().filter(|&&square| square & !left == 0);
+        legal.try_for_each(|square| visit(&[left ^ square]))
+    }
 }
 
 /// The groups of cells that overlapping 2×2 blocks join.
@@ -69,42 +85,29 @@ pub fn images(cells: &[Cell]) -> Vec<Vec<Cell>> {
     images
 }
 
-/// The value of any cells, given the values of regions.
-fn sum(free: &[Cell], of_region: &mut dyn FnMut(&[Cell]) -> Result<u64>) -> Result<u64> {
+/// The regions of some cells, each as the least of its images, and a part for each loose cell.
+pub fn parts(free: &[Cell]) -> Vec<Vec<Cell>> {
     let regions = regions(free);
     let loose = free.len() - regions.iter().map(Vec::len).sum::<usize>();
-    regions.iter().try_fold(loose as u64 % 2, |sum, region| Ok(sum ^ of_region(region)?))
+    let regions = regions.iter().filter_map(|region| images(region).into_iter().min());
+    regions.chain(std::iter::repeat_n(vec![(0, 0)], loose)).collect()
 }
 
-/// The mex of the options of `free`, given the values of smaller regions.
-pub fn mex_of_options(
-    free: &[Cell],
-    of_region: &mut dyn FnMut(&[Cell]) -> Result<u64>,
-) -> Result<u64> {
-    let mut values = Vec::new();
-    for square in squares(free) {
-        let left: Vec<Cell> = free.iter().copied().filter(|cell| !square.contains(cell)).collect();
-        values.push(sum(&left, of_region)?);
-    }
-    Ok(mex(values))
-}
+/// The game, split into [`parts`]. It suits regions of up to about 30 cells.
+pub struct Cells;
 
-/// A full mex that splits into regions and remembers them. For regions of up to about 30 cells.
-#[derive(Default)]
-pub struct Splitter(HashMap<Vec<Cell>, u64>);
+impl Ruleset for Cells {
+    type Part = Vec<Cell>;
 
-impl Splitter {
-    pub fn value(&mut self, free: &[Cell]) -> Result<u64> {
-        sum(free, &mut |region| self.of_region(region))
-    }
-
-    fn of_region(&mut self, region: &[Cell]) -> Result<u64> {
-        let key = images(region).into_iter().min().unwrap_or_default();
-        if let Some(&value) = self.0.get(&key) {
-            return Ok(value);
-        }
-        let value = mex_of_options(region, &mut |smaller| self.of_region(smaller))?;
-        self.0.insert(key, value);
-        Ok(value)
+    fn options(
+        &self,
+        free: &Vec<Cell>,
+        mut visit: impl FnMut(&[Vec<Cell>]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        squares(free).iter().try_for_each(|square| {
+            let left: Vec<Cell> =
+                free.iter().copied().filter(|cell| !square.contains(cell)).collect();
+            visit(&parts(&left))
+        })
     }
 }

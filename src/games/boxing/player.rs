@@ -8,13 +8,16 @@
 //! stays in the memo, where every later reply is found before any of the budget is spent.
 
 use super::arena::{Arena, Square};
+use super::blocks::{self, Blocks, Search};
 use super::endgames::Endgames;
-use super::scan::Knowledge;
-use super::solver::{Limit, Solver};
-use super::sum::{Choice, Part, choices, recall};
-use crate::error::Result;
+use super::split::{Placed, split};
+use crate::engine::Move;
+use crate::engine::play::{Advice, Playable};
+use crate::engine::search::{Knowledge, find_win};
+use crate::error::{Result, bad_input, refuse};
 use crate::nimber::Outcome;
 use crate::run::Run;
+use crate::text::number;
 
 /// Nodes a move: about 50 ms.
 pub const NODES: u64 = 600_000;
@@ -36,7 +39,7 @@ pub struct Decision {
 }
 
 pub struct Player<'a> {
-    pub solver: Solver<'a>,
+    pub(super) search: Search<'a>,
     nodes: u64,
     /// Where the latest move that was proved to win led.
     won: Option<Arena>,
@@ -44,80 +47,78 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(endgames: &'a Endgames, nodes: u64, run: &Run) -> Result<Self> {
-        let solver = Solver::new(endgames, &Run { threads: 1, ..run.clone() })?;
-        Ok(Player { solver, nodes, won: None })
+        let search = blocks::search(endgames, &Run { threads: 1, ..run.clone() })?;
+        Ok(Player { search, nodes, won: None })
     }
 
     /// The move to make, unless the game is over.
     pub fn decide(&mut self, arena: &Arena) -> Result<Option<Decision>> {
-        let knowledge = self.solver.knowledge();
-        let mut gains = Vec::new();
-        let mut choices =
-            choices(arena, knowledge, |part, pieces| gains.push(gain(part, pieces, knowledge)));
+        let (knowledge, mut gains) = (self.search.knowledge(), Vec::new());
+        let split = split(arena, |region, pieces| gains.push(gain(region, pieces, knowledge)));
         // A memo short of memory may forget part of a proof. That is worked out again, at any cost.
         let leads_here = |won: Arena| won.squares().iter().any(|&reply| won.after(reply) == *arena);
         let nodes = if self.won.is_some_and(leads_here) { u64::MAX } else { self.nodes };
-        if let Some(square) = self.find_win(&mut choices, nodes)? {
+        let (win, loses) = find_win(&split, &mut self.search, nodes, self.nodes / SLICES + 1)?;
+        let squares = arena.squares();
+        if let Some(square) = win.map(|index| squares[index]) {
             self.won = Some(arena.after(square));
             return Ok(Some(Decision { square, outcome: Some(Outcome::N) }));
         }
-        let knowledge = self.solver.knowledge();
-        let may_win = |choice: &Choice| choice.sum.known_zero(knowledge).is_none();
-        let best = choices.iter().zip(gains).max_by_key(|&(choice, gain)| (may_win(choice), gain));
-        Ok(best.map(|(choice, _)| Decision {
-            square: choice.square,
-            outcome: (!may_win(choice)).then_some(Outcome::P),
+        let best = (0..squares.len()).max_by_key(|&index| (!loses[index], gains[index]));
+        Ok(best.map(|index| Decision {
+            square: squares[index],
+            outcome: loses[index].then_some(Outcome::P),
         }))
     }
+}
 
-    /// Tries the easiest moves first. Proofs differ a hundredfold in cost, so each move gets only
-    /// a slice of the `nodes` at a time; the memo keeps its progress.
-    fn find_win(&mut self, choices: &mut [Choice], nodes: u64) -> Result<Option<Square>> {
-        if let Some(square) = self.known_win(choices) {
-            return Ok(Some(square));
-        }
-        let budget = self.solver.nodes().saturating_add(nodes);
-        let mut hopeful: Vec<_> =
-            choices.iter().filter(|choice| choice.sum.effort() <= nodes as f32).collect();
-        hopeful.sort_by_cached_key(|choice| choice.sum.effort().to_bits());
-        let mut slice = self.nodes / SLICES + 1;
-        while !hopeful.is_empty() && slice / 2 < nodes {
-            let mut undecided = Vec::new();
-            for choice in hopeful {
-                let nodes = budget.min(self.solver.nodes().saturating_add(slice));
-                match self
-                    .solver
-                    .ask(Limit { nodes, ..Limit::NONE }, |search| choice.sum.is_zero(search))?
-                {
-                    Some(true) => return Ok(Some(choice.square)),
-                    Some(false) => {}
-                    None => undecided.push(choice),
-                }
-            }
-            let Some(doubled) = slice.checked_mul(2) else { break };
-            (hopeful, slice) = (undecided, doubled);
-        }
-        Ok(self.known_win(choices))
+impl Playable for Player<'_> {
+    type Position = Arena;
+
+    fn instructions(&self, _: &Arena) -> String {
+        "Capture a square of free cells (-); the last cell wins. Type the row and column of its \
+         top left cell,\nand its side: 2 5 3 takes the 3×3 square at row 2, column 5."
+            .to_owned()
     }
 
-    fn known_win(&mut self, choices: &mut [Choice]) -> Option<Square> {
-        let knowledge = self.solver.knowledge();
-        choices.iter_mut().for_each(|choice| choice.sum.refresh(knowledge));
-        let won = choices.iter().find(|choice| choice.sum.known_zero(knowledge) == Some(true));
-        won.map(|choice| choice.square)
+    fn draw(&self, arena: &Arena) -> String {
+        arena.picture(|_, _| '-')
+    }
+
+    fn ending(&self, arena: &Arena) -> Option<Outcome> {
+        arena.is_over().then_some(Outcome::P)
+    }
+
+    fn read_move(&self, arena: &Arena, typed: &str) -> Result<Move<Arena>> {
+        let whole = |item| Ok(usize::try_from(number::whole(item)?).unwrap_or(usize::MAX));
+        let square = match number::items(typed).map(whole).collect::<Result<Vec<_>>>().as_deref() {
+            Ok(&[row @ 1..=usize::MAX, col @ 1..=usize::MAX, ref side @ ..]) if side.len() <= 1 => {
+                Square { row: row - 1, col: col - 1, side: side.first().copied().unwrap_or(1) }
+            }
+            _ => bad_input!("type a row, a column and a side, each from 1, such as 2 5 3"),
+        };
+        Ok(Move { to: arena.try_after(square)?, words: square.to_string() })
+    }
+
+    fn advise(&mut self, arena: &Arena) -> Result<Advice<Arena>> {
+        let Some(decision) = self.decide(arena)? else { refuse!("the game is over") };
+        let choice = Move { words: decision.square.to_string(), to: arena.after(decision.square) };
+        Ok(Advice { choice, outcome: decision.outcome })
     }
 }
 
 /// How much nearer a move brings the arena to being solved, less the blocks that it spends.
-fn gain(part: Option<&Part>, pieces: &[Part], knowledge: Knowledge) -> i32 {
-    let worth = |part: &Part| BLOCK_WORTH * part.blocks.count() as i32 - trouble(part, knowledge);
-    pieces.iter().map(worth).sum::<i32>() - part.map_or(0, worth)
+fn gain(region: Option<&Placed>, pieces: &[Placed], knowledge: Knowledge<Blocks>) -> i32 {
+    let worth = |placed: &Placed| {
+        BLOCK_WORTH * placed.blocks.count() as i32 - difficulty(placed, knowledge)
+    };
+    pieces.iter().map(worth).sum::<i32>() - region.map_or(0, worth)
 }
 
 /// How far a region is from being solved. Thick regions are harder, so 3×3 squares add to its bulk.
-fn trouble(part: &Part, knowledge: Knowledge) -> i32 {
-    let bulk = 2 * part.blocks.count() as i32 + part.blocks.eroded().count() as i32;
-    if bulk <= EASY_BULK || recall(&part.region, knowledge).value().is_some() {
+fn difficulty(placed: &Placed, knowledge: Knowledge<Blocks>) -> i32 {
+    let bulk = 2 * placed.blocks.count() as i32 + placed.blocks.eroded().count() as i32;
+    if bulk <= EASY_BULK || knowledge.of(&placed.region).value().is_some() {
         return 0;
     }
     bulk - EASY_BULK + HARD_REGION

@@ -38,6 +38,9 @@ impl Region {
     /// How many variants there are, and how many words each takes.
     pub const WORDS: [usize; 5] = [1, 1, 2, 4, 8];
 
+    /// A free cell that lies in no block.
+    pub const LOOSE_CELL: Region = Region::Tile(Tile::EMPTY);
+
     /// The canonical form of a connected set of blocks.
     pub fn new(blocks: Field) -> Self {
         let bounds = blocks.bounds();

@@ -3,52 +3,23 @@
 use std::hint::select_unpredictable;
 use std::iter::zip;
 
-use super::candidates::Candidates;
-use super::endgames::Index;
-use super::memo::Memo;
+use super::memo::RegionMemo;
 use super::options::{Options, Sides};
 use super::region::{Region, effort};
 use super::small::Small;
-use super::words::prefetch;
+use crate::engine::search::{Candidates, Piece, prefetch};
 use crate::run::Kernel;
 
+/// A piece is left open unless its value is below this, so that any xor of values fits six bits.
+const LIMIT: u8 = Candidates::LIMIT as u8;
 /// Marks, for a while, an option that has a piece of unknown value.
 const OPEN: u8 = 64;
 /// A value below this is often ruled out by the squares of side 2 and up, so those are made first.
-const LIKELY: u8 = 16;
-
-/// Where values are looked up.
-#[derive(Clone, Copy)]
-pub struct Knowledge<'a> {
-    pub memo: &'a Memo,
-    pub endgames: Index<'a>,
-}
-
-impl Knowledge<'_> {
-    #[inline(always)]
-    pub fn get(&self, region: &Region) -> Candidates {
-        match region {
-            Region::Tile(tile) if let Some(value) = self.memo.small().get(*tile) => {
-                Candidates::only(value)
-            }
-            Region::Tile(tile) if let Some(value) = self.endgames.get(*tile) => value,
-            _ => self.memo.get(region),
-        }
-    }
-}
-
-/// A piece of an option whose value is not known yet.
-#[derive(Clone, Copy)]
-pub struct Piece {
-    pub region: Region,
-    pub candidates: Candidates,
-    pub effort: f32,
-    pub option: u16,
-}
+const LIKELY: u64 = 16;
 
 /// The options of the region scanned last.
 #[derive(Default)]
-pub struct Scan {
+pub struct RegionScan {
     batches: [Batch; 2],
     used: usize,
 }
@@ -62,14 +33,13 @@ struct Batch {
     is_open: bool,
 }
 
-impl Scan {
-    /// Scans `region`, and rules out the value of each option that is fully known. If they all
-    /// are, the result is their mex. The scan may stop once `asked` is ruled out.
-    pub fn run(
+impl RegionScan {
+    /// What [`crate::engine::search::Scan::run`] asks for.
+    pub fn scan(
         &mut self,
         region: &Region,
-        asked: Option<u8>,
-        knowledge: Knowledge,
+        asked: Option<u64>,
+        memo: &RegionMemo,
         kernel: Kernel,
     ) -> Candidates {
         let asked = asked.filter(|&value| value < LIKELY);
@@ -80,11 +50,11 @@ impl Scan {
             if asked.is_some_and(|value| !candidates.allows(value)) {
                 return candidates;
             }
-            candidates.0 &= batch.run(region, sides, knowledge, kernel).0;
+            candidates = candidates.and(batch.run(region, sides, memo, kernel));
             is_open |= batch.is_open;
             self.used += 1;
         }
-        if is_open { candidates } else { Candidates::only(candidates.least()) }
+        if is_open { candidates } else { candidates.mex() }
     }
 
     /// The work done: a node for each option, and another for each piece that overflows a tile.
@@ -94,30 +64,43 @@ impl Scan {
     }
 
     /// For each option, the xor of its loose cells and of its pieces with known values.
-    pub fn known(&self) -> impl Iterator<Item = u8> {
-        self.batches[..self.used].iter().flat_map(|batch| &batch.options.known).copied()
+    pub fn known(&self) -> impl Iterator<Item = u64> {
+        self.batches[..self.used]
+            .iter()
+            .flat_map(|batch| &batch.options.known)
+            .map(|&known| known.into())
     }
 
     /// Appends the pieces of unknown value.
-    pub fn open_pieces(&self, pieces: &mut Vec<Piece>) {
+    pub fn open_pieces(&self, pieces: &mut Vec<Piece<Region>>) {
         let mut first = 0;
         for Batch { options, found, .. } in &self.batches[..self.used] {
             let (of_tiles, of_large) = found.split_at(options.tiles.len());
             for ((&tile, option), &candidates) in
                 zip(&options.tiles, &options.tile_options).zip(of_tiles)
             {
-                if candidates.value().is_none() {
-                    let (region, effort) = (Region::Tile(tile), effort(tile));
-                    pieces.push(Piece { region, candidates, effort, option: first + option });
+                if candidates.small_value() == LIMIT {
+                    let (part, effort) = (Region::Tile(tile), effort(tile));
+                    pieces.push(Piece {
+                        part,
+                        candidates,
+                        effort,
+                        option: first + u32::from(*option),
+                    });
                 }
             }
-            for (&(region, option), &candidates) in zip(&options.large, of_large) {
-                if candidates.value().is_none() {
-                    let effort = region.effort();
-                    pieces.push(Piece { region, candidates, effort, option: first + option });
+            for (&(part, option), &candidates) in zip(&options.large, of_large) {
+                if candidates.small_value() == LIMIT {
+                    let effort = part.effort();
+                    pieces.push(Piece {
+                        part,
+                        candidates,
+                        effort,
+                        option: first + u32::from(option),
+                    });
                 }
             }
-            first += options.known.len() as u16;
+            first += options.known.len() as u32;
         }
     }
 }
@@ -128,31 +111,23 @@ impl Batch {
         &mut self,
         region: &Region,
         sides: Sides,
-        knowledge: Knowledge,
+        memo: &RegionMemo,
         kernel: Kernel,
     ) -> Candidates {
-        let options = &mut self.options;
-        match *region {
-            Region::Tile(blocks) => options.make_with(kernel, blocks, sides),
-            Region::Strip(blocks) => options.make_with(kernel, blocks, sides),
-            Region::Band(blocks) => options.make_with(kernel, blocks, sides),
-            // Too rare to be worth compiling for each instruction set.
-            Region::Sheet(blocks) => options.make(blocks, sides),
-            Region::Field(blocks) => options.make(blocks, sides),
-        }
+        self.options.make(region, sides, kernel);
         kernel.vectorise(
             #[inline(always)]
             || {
-                self.sift(knowledge.memo.small());
-                self.look_up(knowledge);
-                self.tally()
+                self.take_out_small(&memo.small);
+                self.look_up(memo);
+                self.add_values()
             },
         )
     }
 
     /// Pushes each tile into its corner, and takes out the small ones of known value.
     #[inline(always)]
-    fn sift(&mut self, small: &Small) {
+    fn take_out_small(&mut self, small: &Small) {
         let Options { known, tiles, tile_options, .. } = &mut self.options;
         let mut kept = 0;
         {
@@ -171,39 +146,40 @@ impl Batch {
 
     /// Asks for every slot before it reads any, so that the cache misses overlap.
     #[inline(always)]
-    fn look_up(&mut self, knowledge: Knowledge) {
-        let (memo, endgames) = (knowledge.memo.tiles(), knowledge.endgames);
+    fn look_up(&mut self, memo: &RegionMemo) {
+        let (packed, of_tile, endgames) = (&memo.packed, memo.packed.view(0), memo.endgames);
         let Options { tiles, large, .. } = &mut self.options;
         for (region, _) in &*large {
-            prefetch(knowledge.memo.first_word(region));
+            let (table, key) = region.key();
+            prefetch(packed.view(table).first_word(key));
         }
         for tile in &mut *tiles {
             *tile = tile.least_image();
             prefetch(match endgames.covers(*tile) {
                 true => endgames.first_word(*tile),
-                false => memo.first_word(&tile.0),
+                false => of_tile.first_word(&tile.0),
             });
         }
         self.found.resize(tiles.len() + large.len(), Candidates::ANY);
         let (of_tiles, of_large) = self.found.split_at_mut(tiles.len());
         for (found, (region, _)) in zip(of_large, &*large) {
-            *found = knowledge.memo.get(region);
+            let (table, key) = region.key();
+            *found = packed.view(table).get(key);
         }
         for (found, &tile) in zip(of_tiles, &*tiles) {
-            *found = endgames.get(tile).unwrap_or_else(|| memo.get(&tile.0));
+            *found = endgames.get(tile).unwrap_or_else(|| of_tile.get(&tile.0));
         }
     }
 
     /// Adds the values found to their options.
     #[inline(always)]
-    fn tally(&mut self) -> Candidates {
+    fn add_values(&mut self) -> Candidates {
         let Options { known, tiles, tile_options, large, .. } = &mut self.options;
         let (known, (of_tiles, of_large)) = (&mut known[..], self.found.split_at(tiles.len()));
         let mut note = |found: Candidates, option: u16| {
-            let solved =
-                (found.0 & found.0.wrapping_sub(1) == 0) & (found.least() < Candidates::LIMIT);
+            let value = found.small_value();
             let known = &mut known[usize::from(option)];
-            *known = select_unpredictable(solved, *known ^ found.least(), *known | OPEN);
+            *known = select_unpredictable(value < LIMIT, *known ^ value, *known | OPEN);
         };
         zip(of_tiles, &*tile_options).for_each(|(&found, &option)| note(found, option));
         zip(of_large, &*large).for_each(|(&found, &(_, option))| note(found, option));
@@ -215,6 +191,6 @@ impl Batch {
             *known &= !OPEN;
         }
         self.is_open = flags & OPEN != 0;
-        Candidates(!seen | 1 << Candidates::LIMIT)
+        Candidates::all_but(seen)
     }
 }

@@ -4,17 +4,17 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::arena::{Arena, LONG_SIDE, SHORT_SIDE};
+use super::blocks::{self, Search};
 use super::endgames::Endgames;
 use super::grid::{Field, Grid, Tile};
 use super::region::Region;
-use super::solver::{Limit, Solver};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::run::Run;
 use crate::table::{Column, Header, Key, Kind, Table, Writer};
 use crate::text::show::grouped;
 
 const ROWS_AT_ONCE: u64 = 1 << 12;
-const GAME: &str = "boxing";
+pub(super) const GAME: &str = "boxing";
 /// The longest rectangle of one or two rows.
 const LONGEST_STRIP: u64 = 10_000;
 /// The most that (short side − 2) × long side may be. 9×9, at 63, is already out of reach.
@@ -46,6 +46,10 @@ impl Rectangles {
         Ok(Rectangles { rows, cols })
     }
 
+    pub fn name(self) -> String {
+        format!("boxing-{}x{}", self.rows, self.cols)
+    }
+
     pub fn header(self) -> Header {
         let columns = vec![
             Column::key("rows"),
@@ -58,22 +62,20 @@ impl Rectangles {
     }
 
     /// Writes the rows that the table still lacks.
-    pub fn tabulate(self, solver: &mut Solver, writer: &mut Writer) -> Result<()> {
+    pub(super) fn tabulate(self, search: &mut Search, writer: &mut Writer) -> Result<()> {
         let strips = two_rows(self.rows.max(self.cols) as usize);
         for row in writer.rows()..self.rows * self.cols {
             let (rows, cols) = ((row / self.cols + 1) as usize, (row % self.cols + 1) as usize);
             let value = match (rows.min(cols), rows.max(cols)) {
-                (1, long) => long as u8 & 1,
-                (2, long) => strips[long],
+                (1, long) => long as u64 & 1,
+                (2, long) => strips[long].into(),
                 _ => {
-                    solver.announce(&format!("{rows}×{cols}"));
+                    search.announce(&format!("{rows}×{cols}"));
                     let region = rectangle(rows, cols);
-                    solver
-                        .ask(Limit::NONE, |search| search.value(&region))?
-                        .ok_or_else(too_large)?
+                    search.solve(|worker| worker.value(&region))?
                 }
             };
-            writer.push(&[value.into()])?;
+            writer.push(&[value])?;
             writer.commit_if_due()?;
         }
         Ok(())
@@ -98,10 +100,6 @@ pub(super) fn two_rows(longest: usize) -> Vec<u8> {
         values.push(seen.trailing_ones() as u8);
     }
     values
-}
-
-fn too_large() -> Error {
-    Error::Refused("a Grundy value of 63 or more turned up, which the solver cannot hold".into())
 }
 
 /// Every region within `side` × `side` cells, up to symmetry.
@@ -144,19 +142,19 @@ impl Regions {
         run.reserve(80.0 * estimate + 16e6, format!("the regions of a {0}×{0} box", self.side))?;
         writer.reserve(16.0 * estimate, run)?;
         let endgames = Endgames::none();
-        let mut solver = Solver::new(&endgames, run)?;
-        solver.memo().reserve_tiles(estimate as usize)?;
-        solver.announce(&format!("regions in {0}×{0}", self.side));
+        let mut search = blocks::search(&endgames, run)?;
+        search.memo().packed.reserve(0, estimate as usize)?;
+        search.announce(&format!("regions in {0}×{0}", self.side));
         let whole = rectangle(self.side, self.side);
-        solver.ask(Limit::NONE, |search| search.full_mex(&whole))?.ok_or_else(too_large)?;
+        search.solve(|worker| worker.full_mex(&whole))?;
 
         let mut rows = Vec::with_capacity(estimate as usize);
-        for (blocks, candidates) in solver.knowledge().memo.tile_entries() {
+        for (blocks, candidates) in search.memo().packed.entries(0) {
             let blocks: Tile = Grid([blocks]);
             // Seven rows of cells leave the lowest byte free for the value.
-            rows.push(blocks.covered().canonical().0[0] << 8 | u64::from(candidates.least()));
+            rows.push(blocks.covered().canonical().0[0] << 8 | candidates.least());
         }
-        drop(solver);
+        drop(search);
         run.parallel(|| rows.par_sort_unstable());
         run.check()?;
         writer.make_room_for(&[rows.last().map_or(0, |row| row >> 8), 0, 0])?;

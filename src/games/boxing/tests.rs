@@ -4,14 +4,18 @@ use proptest::prelude::*;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::memo::Memo;
+use super::blocks::{self, Search};
+use super::endgames::Endgames;
+use super::memo::RegionMemo;
 use super::opponents::Opponent;
-use super::plain::{self, Cell, Splitter};
+use super::plain::{self, Cell, Cells, Subsets};
 use super::region::Region;
-use super::small::Small;
-use super::sum::parts;
+use super::split::{regions, split};
 use super::tables::{rectangle, two_rows};
-use super::{Analysis, Arena, Endgames, Limit, NODES, Player, Solver, analyse};
+use super::{Arena, NODES, Player};
+use crate::engine::Convention::{Misere, Normal};
+use crate::engine::plain::{Plain, by_options};
+use crate::engine::search::{Analysis, Limit, Memo, analyse};
 use crate::nimber::Outcome;
 use crate::run::{Kernel, Run};
 use crate::testing::seeded;
@@ -58,19 +62,25 @@ fn snake(steps: &[u8]) -> Arena {
     Arena::from_fn(row + 2, col + 2, covers)
 }
 
+fn plain_value(cells: &[Cell]) -> u64 {
+    Plain::new(&Cells, &run(1)).of_sum(&plain::parts(cells), Normal).unwrap()
+}
+
 fn analysed(arena: &Arena, run: &Run, limit: Limit) -> Analysis {
     let endgames = Endgames::none();
-    analyse(arena, true, &mut Solver::new(&endgames, run).unwrap(), limit).unwrap()
+    analyse(&split(arena, |_, _| {}), true, &mut blocks::search(&endgames, run).unwrap(), limit)
+        .unwrap()
 }
 
 fn assert_agrees(arena: &Arena, mut value: impl FnMut(&[Cell]) -> u64) {
     let right = value(&cells(arena));
-    let mut winning = arena.squares();
-    assert_eq!(winning.len(), plain::squares(&cells(arena)).len());
-    winning.retain(|&square| value(&cells(&arena.after(square))) == 0);
+    let squares = arena.squares();
+    assert_eq!(squares.len(), plain::squares(&cells(arena)).len());
+    let wins = |&index: &usize| value(&cells(&arena.after(squares[index]))) == 0;
+    let winning: Vec<usize> = (0..squares.len()).filter(wins).collect();
     for kernel in Kernel::available() {
         let found = analysed(arena, &Run { kernel, ..run(1) }, Limit::NONE);
-        assert_eq!(found.total.value().map(u64::from), Some(right), "{arena}");
+        assert_eq!(found.total.value(), Some(right), "{arena}");
         assert_eq!((&found.winning, found.all_winning), (&winning, true), "{arena}");
     }
 }
@@ -79,32 +89,50 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn small_arenas_agree_with_brute_force(arena in arenas(1..=3, 1..=5, 0.85)) {
-        assert_agrees(&arena, plain::brute_force);
+    fn small_arenas_agree_with_the_game_unsplit(arena in arenas(1..=3, 1..=5, 0.85)) {
+        let (all, run) = (cells(&arena), run(1));
+        let (game, _) = Subsets::of(&all);
+        let mut plain = Plain::new(&game, &run);
+        let bits = |left: &[Cell]| (0..all.len()).filter(|&i| left.contains(&all[i])).map(|i| 1 << i).sum();
+        assert_agrees(&arena, |left| plain.value(&bits(left)).unwrap());
     }
 
     #[test]
     fn middling_arenas_agree_with_a_plain_full_mex(arena in arenas(3..=4, 4..=6, 0.8)) {
-        let mut splitter = Splitter::default();
-        assert_agrees(&arena, |cells| splitter.value(cells).unwrap());
+        let run = run(1);
+        let mut plain = Plain::new(&Cells, &run);
+        assert_agrees(&arena, |cells| plain.of_sum(&plain::parts(cells), Normal).unwrap());
+    }
+
+    #[test]
+    fn blocks_are_the_same_game_as_cells_under_either_convention(arena in arenas(2..=3, 3..=5, 0.9)) {
+        let (endgames, run) = (Endgames::none(), run(1));
+        let mut search = blocks::search(&endgames, &run).unwrap();
+        let mut parts = vec![Region::LOOSE_CELL; arena.loose_cells() as usize];
+        parts.extend(regions(arena.blocks()).map(|placed| placed.region));
+        for convention in [Normal, Misere] {
+            let right = Plain::new(&Cells, &run).of_sum(&plain::parts(&cells(&arena)), convention);
+            let found = Plain::new(search.knowledge().game, &run).of_sum(&parts, convention);
+            prop_assert_eq!(found.unwrap(), right.unwrap());
+        }
     }
 
     #[test]
     fn a_long_region_has_the_mex_of_its_options(steps in prop::collection::vec(0..3_u8, 8..22)) {
         let endgames = Endgames::none();
-        let mut solver = Solver::new(&endgames, &run(1)).unwrap();
-        let mut value = |cells: &[Cell]| {
-            let region = Region::new(arena_of(cells).blocks());
-            Ok(solver.ask(Limit::NONE, |search| search.value(&region))?.unwrap().into())
+        let mut solver = blocks::search(&endgames, &run(1)).unwrap();
+        let mut value = |cells: &Vec<Cell>| {
+            let region = if cells.len() == 1 { Region::LOOSE_CELL } else { Region::new(arena_of(cells).blocks()) };
+            solver.solve(|worker| worker.value(&region))
         };
         let cells = cells(&snake(&steps));
-        prop_assert_eq!(value(&cells).unwrap(), plain::mex_of_options(&cells, &mut value).unwrap());
+        prop_assert_eq!(value(&cells).unwrap(), by_options(&Cells, Normal, &cells, &mut value).unwrap());
     }
 
     #[test]
     fn regions_are_those_of_the_definition(arena in arenas(8..=16, 8..=32, 0.72)) {
         let mut right = plain::regions(&cells(&arena));
-        let mut found: Vec<_> = parts(arena.blocks()).map(|part| arena.places(part.blocks.covered())).collect();
+        let mut found: Vec<_> = regions(arena.blocks()).map(|part| arena.places(part.blocks.covered())).collect();
         right.sort();
         found.sort();
         prop_assert_eq!(found, right);
@@ -113,7 +141,7 @@ proptest! {
     #[test]
     fn a_region_has_one_key_however_it_is_turned(arena in arenas(2..=16, 2..=32, 0.9)) {
         let keys = |image: Vec<Cell>| {
-            let mut keys: Vec<_> = parts(arena_of(&image).blocks()).map(|part| part.region).collect();
+            let mut keys: Vec<_> = regions(arena_of(&image).blocks()).map(|part| part.region).collect();
             keys.sort();
             keys
         };
@@ -128,8 +156,8 @@ proptest! {
         prop_assert!(part.total.allows(whole.total.least()));
         prop_assert!(part.winning.iter().all(|square| whole.winning.contains(square)));
         prop_assert!(!part.all_winning || part.winning == whole.winning);
-        for (part, whole) in part.regions.iter().zip(&whole.regions) {
-            prop_assert!(part.candidates.allows(whole.candidates.least()));
+        for (part, whole) in part.parts.iter().zip(&whole.parts) {
+            prop_assert!(part.allows(whole.least()));
         }
     }
 
@@ -137,9 +165,9 @@ proptest! {
     fn mirroring_is_claimed_only_where_it_wins(half in arenas(1..=4, 1..=5, 0.85)) {
         let (rows, cols) = (half.rows, half.cols);
         let arena = Arena::from_fn(rows, cols, |r, c| half.is_free(r, c) && half.is_free(rows - 1 - r, cols - 1 - c));
-        let value = Splitter::default().value(&cells(&arena)).unwrap();
+        let value = plain_value(&cells(&arena));
         prop_assert!(!arena.is_lost_to_mirroring() || value == 0, "{}", arena);
-        assert_eq!(analysed(&arena, &run(1), Limit::NONE).total.value(), Some(value as u8));
+        assert_eq!(analysed(&arena, &run(1), Limit::NONE).total.value(), Some(value));
     }
 }
 
@@ -174,30 +202,30 @@ fn two_rows_have_period_12_and_agree_with_the_search() {
     assert_eq!(values[73..85], [0, 2, 8, 1, 4, 6, 3, 1, 8, 2, 7, 5]);
     assert!((71..1988).all(|n| values[n] == values[n + 12]) && values[70] != values[82]);
     let endgames = Endgames::none();
-    let mut solver = Solver::new(&endgames, &run(1)).unwrap();
+    let mut solver = blocks::search(&endgames, &run(1)).unwrap();
     for (n, &value) in values.iter().enumerate().take(33).skip(2) {
-        let found = solver.ask(Limit::NONE, |search| search.value(&rectangle(2, n))).unwrap();
-        assert_eq!(found, Some(value));
+        let found = solver.ask(Limit::NONE, |worker| worker.value(&rectangle(2, n))).unwrap();
+        assert_eq!(found, Some(value.into()));
     }
 }
 
 #[test]
 fn threads_little_memory_and_a_saved_state_change_no_value() {
     let (endgames, region) = (Endgames::none(), rectangle(5, 8));
-    let solve = |solver: &mut Solver, nodes| {
-        solver.ask(Limit { nodes, ..Limit::NONE }, |search| search.value(&region)).unwrap()
+    let solve = |solver: &mut Search, nodes| {
+        solver.ask(Limit { nodes, ..Limit::NONE }, |worker| worker.value(&region)).unwrap()
     };
-    let mut whole = Solver::new(&endgames, &run(1)).unwrap();
+    let mut whole = blocks::search(&endgames, &run(1)).unwrap();
     assert_eq!(solve(&mut whole, u64::MAX), Some(7));
 
-    let mut first = Solver::new(&endgames, &run(1)).unwrap();
+    let mut first = blocks::search(&endgames, &run(1)).unwrap();
     assert_eq!(solve(&mut first, whole.nodes() / 4 * 3), None);
-    let mut second = Solver::new(&endgames, &run(1)).unwrap();
-    second.restore(&first.state());
+    let mut second = blocks::search(&endgames, &run(1)).unwrap();
+    second.memo().packed.restore(&first.memo().state());
     assert_eq!(solve(&mut second, whole.nodes() / 2), Some(7));
 
-    let mut crowded = Solver::new(&endgames, &run(4)).unwrap();
-    *crowded.memo() = Memo::new(4, 0, Small::new()).unwrap();
+    let mut crowded = blocks::search(&endgames, &run(4)).unwrap();
+    *crowded.memo() = RegionMemo::new(&endgames, 4, 0).unwrap();
     assert_eq!(solve(&mut crowded, 100 * whole.nodes()), Some(7));
     assert!(crowded.memo().len() < whole.memo().len() / 2);
 }
@@ -215,7 +243,7 @@ fn a_proved_win_is_played_out_with_no_budget_at_all() {
         let first = prover.decide(&start).unwrap().unwrap();
         assert_eq!(first.outcome, Some(Outcome::N));
         let mut player = Player::new(&endgames, 0, &run(1)).unwrap();
-        player.solver.restore(&prover.solver.state());
+        player.search.memo().packed.restore(&prover.search.memo().state());
         for _ in 0..50 {
             let mut arena = start.after(first.square);
             while let Some(square) =
@@ -233,14 +261,13 @@ fn a_proved_win_is_played_out_with_no_budget_at_all() {
 #[test]
 fn the_opponents_that_search_play_small_arenas_perfectly() {
     let mut rng = ChaCha8Rng::seed_from_u64(7);
-    let mut splitter = Splitter::default();
     for arena in ["----/----/----", "---/---/---/--o", "-----/---o-/-----", "--o--/-----/o--oo"] {
         let arena: Arena = arena.parse().unwrap();
-        assert_ne!(splitter.value(&cells(&arena)).unwrap(), 0, "{arena}");
+        assert_ne!(plain_value(&cells(&arena)), 0, "{arena}");
         for strategy in [super::Strategy::Alphabeta, super::Strategy::Mcts] {
             let square = Opponent::new(strategy, NODES).choose(&arena, &mut rng).unwrap();
             let left = cells(&arena.try_after(square).unwrap());
-            assert_eq!(splitter.value(&left).unwrap(), 0, "{strategy:?} in {arena}");
+            assert_eq!(plain_value(&left), 0, "{strategy:?} in {arena}");
         }
     }
 }

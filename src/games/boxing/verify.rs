@@ -1,18 +1,23 @@
-//! `verify --deep`: holds a stored table against the plain rules.
+//! Knowing the game's tables again, and holding them against the plain rules.
 
 use rayon::prelude::*;
 
+use super::blocks;
 use super::endgames::Endgames;
-use super::plain::{self, Cell, Splitter};
-use super::solver::{Limit, Solver};
-use super::tables::{Rectangles, Regions, rectangle};
+use super::plain::{self, Cell, Cells, Subsets};
+use super::tables::{GAME, Rectangles, Regions, rectangle};
+use crate::analysis::Columns;
+use crate::engine::Convention::Normal;
+use crate::engine::search::Limit;
+use crate::engine::verify::{Verifier, agree};
 use crate::error::Result;
+use crate::games::entry::{Entry, TableKind};
 use crate::run::Run;
-use crate::table::{self, Table};
+use crate::table::{Header, Table};
 use crate::text::show::counted;
 
-/// Shapes with up to this many cells go to brute force, and then to the plain full mex.
-const BRUTE_CELLS: usize = 12;
+/// Shapes with up to this many cells are solved with no splitting, and up to this many with it.
+const SUBSET_CELLS: usize = 12;
 const PLAIN_CELLS: usize = 24;
 /// Strips of one or two rows are cheap for the plain full mex up to this length.
 const PLAIN_STRIP: usize = 32;
@@ -20,29 +25,55 @@ const PLAIN_STRIP: usize = 32;
 const NODES: u64 = 30_000_000;
 const SAMPLED_REGIONS: u64 = 1000;
 
-pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
-    let parameter = |name| table.header().parameters.get(name).and_then(|value| value.as_u64());
-    let rectangles =
-        parameter("rows").zip(parameter("cols")).and_then(|(r, c)| Rectangles::new(r, c).ok());
-    let regions = parameter("regions").and_then(|side| Regions::new(side).ok());
-    let is_table = |header: table::Header| header.same_table(table.header());
-    match (rectangles, regions) {
-        (Some(size), _) if is_table(size.header()) && table.rows() <= size.rows * size.cols => {
-            if deep {
-                check_rectangles(table, run)
-            } else {
-                Ok(Vec::new())
-            }
-        }
-        (_, Some(regions)) if is_table(regions.header()) => {
-            if deep {
-                run.parallel(|| check_regions(table))
-            } else {
-                Ok(Vec::new())
-            }
-        }
-        _ => Err(table.damaged("its header is not that of a Boxing Match table")),
+pub const ENTRY: Entry = Entry::new(GAME, recognise, COLUMNS);
+const COLUMNS: Columns = Columns {
+    keys: &[&["rows", "cols"], &["region"]],
+    texts: &["region"],
+    vertical: &["rows"],
+    ..Columns::NONE
+};
+
+fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
+    Some(match header.number("regions") {
+        Some(side) => Box::new(Regions::new(side).ok()?),
+        None => Box::new(Rectangles::new(header.number("rows")?, header.number("cols")?).ok()?),
+    })
+}
+
+impl TableKind for Rectangles {
+    fn header(&self) -> Header {
+        Rectangles::header(*self)
     }
+
+    fn title(&self) -> Option<String> {
+        Some("The Boxing Match: empty rectangles".to_owned())
+    }
+
+    fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
+        if table.rows() > self.rows * self.cols {
+            return Err(table.damaged("it has more rows than there are rectangles"));
+        }
+        if deep { check_rectangles(table, run) } else { Ok(Vec::new()) }
+    }
+}
+
+impl TableKind for Regions {
+    fn header(&self) -> Header {
+        Regions::header(*self)
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(format!("The Boxing Match: regions within {0}×{0}", self.side))
+    }
+
+    fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
+        if deep { check_regions(table, run) } else { Ok(Vec::new()) }
+    }
+}
+
+fn by_subsets(table: &Table, cells: &[Cell], found: u64, name: &str, run: &Run) -> Result<()> {
+    let (game, whole) = Subsets::of(cells);
+    Verifier::new(table, &game, Normal, run).afresh(&[whole], found, name)
 }
 
 fn check_rectangles(table: &Table, run: &Run) -> Result<Vec<String>> {
@@ -53,31 +84,25 @@ fn check_rectangles(table: &Table, run: &Run) -> Result<Vec<String>> {
     })?;
     stored.sort_by_key(|&(rows, cols, _)| rows * cols);
     let endgames = Endgames::none();
-    let (mut splitter, mut solver) = (Splitter::default(), Solver::new(&endgames, run)?);
+    let mut search = blocks::search(&endgames, run)?;
+    let mut verifier = Verifier::new(table, &Cells, Normal, run);
     let (mut by_rules, mut by_search) = (0, 0);
     for &(rows, cols, found) in &stored {
         let cells = || (0..rows * cols).map(|i| (i / cols, i % cols)).collect::<Vec<Cell>>();
-        let is_strip = rows.min(cols) <= 2;
-        let right = if rows * cols <= BRUTE_CELLS {
+        let (name, is_strip) = (format!("{rows}×{cols}"), rows.min(cols) <= 2);
+        if rows * cols <= SUBSET_CELLS {
             by_rules += 1;
-            plain::brute_force(&cells())
+            by_subsets(table, &cells(), found, &name, run)?;
         } else if rows * cols <= PLAIN_CELLS || is_strip && rows.max(cols) <= PLAIN_STRIP {
             by_rules += 1;
-            splitter.value(&cells())?
+            verifier.afresh(&plain::parts(&cells()), found, name)?;
         } else if !is_strip
             && let region = rectangle(rows, cols)
-            && let Some(value) =
-                solver.ask(Limit { nodes: NODES, ..Limit::NONE }, |search| search.value(&region))?
+            && let Some(right) =
+                search.ask(Limit { nodes: NODES, ..Limit::NONE }, |worker| worker.value(&region))?
         {
             by_search += 1;
-            value.into()
-        } else {
-            continue;
-        };
-        if right != found {
-            return Err(
-                table.damaged(format!("{rows}×{cols} has the value {right}, but it has {found}"))
-            );
+            agree(table, name, right, found)?;
         }
     }
     let all = counted(table.rows(), "rectangle");
@@ -87,38 +112,40 @@ fn check_rectangles(table: &Table, run: &Run) -> Result<Vec<String>> {
 }
 
 /// Each sampled row must be one region, and have the mex of its options' values in the table.
-fn check_regions(table: &Table) -> Result<Vec<String>> {
+fn check_regions(table: &Table, run: &Run) -> Result<Vec<String>> {
     let key = |cells: &[Cell]| {
         let bits = |image: Vec<Cell>| image.iter().map(|(row, col)| 1_u64 << (8 * row + col)).sum();
         plain::images(cells).into_iter().map(bits).min().unwrap_or(0)
     };
     let samples = table.rows().min(SAMPLED_REGIONS);
-    (0..samples).into_par_iter().try_for_each(|sample| {
+    let verifier = Verifier::new(table, &Cells, Normal, run);
+    let check = |sample: u64| {
         let row = sample * (table.rows() - 1) / (samples - 1).max(1);
         let codes = table.row_codes(row)?;
         let cells: Vec<Cell> =
             (0..64).filter(|bit| codes[0] >> bit & 1 == 1).map(|bit| (bit / 8, bit % 8)).collect();
-        let fault = |what: String| table.damaged(format!("row {} {what}", row + 1));
+        let fault = |what: &str| table.damaged(format!("row {} {what}", row + 1));
         if plain::regions(&cells) != [cells.clone()]
             || key(&cells) != codes[0]
             || cells.len() as u64 != codes[1]
         {
-            return Err(fault("is not one region in its standard form".into()));
+            return Err(fault("is not one region in its standard form"));
         }
-        let right = match cells.len() <= BRUTE_CELLS {
-            true => plain::brute_force(&cells),
-            false => plain::mex_of_options(&cells, &mut |piece| match table
-                .find(&[table.cell(0, key(piece))?])?
-            {
+        let name = format!("row {}", row + 1);
+        if cells.len() <= SUBSET_CELLS {
+            return by_subsets(table, &cells, codes[2], &name, run);
+        }
+        verifier.by_options(&cells, codes[2], name, |piece| {
+            if piece.len() == 1 {
+                return Ok(1);
+            }
+            match table.find(&[table.cell(0, key(piece))?])? {
                 Some(row) => Ok(table.row_codes(row)?[2]),
-                None => Err(fault("has a move to a region that the table lacks".into())),
-            })?,
-        };
-        match right == codes[2] {
-            true => Ok(()),
-            false => Err(fault(format!("has the value {}, but its moves give {right}", codes[2]))),
-        }
-    })?;
+                None => Err(fault("has a move to a region that the table lacks")),
+            }
+        })
+    };
+    run.parallel(|| (0..samples).into_par_iter().try_for_each(check))?;
     Ok(vec![format!(
         "{} the mex of the values that the moves lead to.",
         match samples == table.rows() {

@@ -4,15 +4,17 @@
 //! hands them to a `sink`; `openings`, `position` and `tables` each bring their own. `grundy`
 //! runs the sieve once for each value, or on a narrow board once for all.
 
+mod entry;
 mod grundy;
 mod narrow;
 mod openings;
-mod plain;
-pub mod position;
+mod position;
+mod rules;
 mod search;
 mod shape;
 mod sieve;
 mod sink;
+mod summary;
 mod tables;
 mod tall;
 #[cfg(test)]
@@ -20,6 +22,9 @@ mod tests;
 mod verify;
 mod wavefront;
 
+pub use entry::ENTRY;
+pub use position::{Sieve, judge};
+pub use rules::{Chomp, draw};
 pub use shape::Shape;
+pub use summary::{Board, Summary};
 pub use tables::{Contents, Tabulation};
-pub use verify::verify;

@@ -1,21 +1,16 @@
-//! One position: the verdict from a search of the shapes inside it, its picture, and play.
+//! One position: the verdict from a search of the shapes inside it.
 
 use super::grundy::Grundy;
+use super::rules::Chomp;
 use super::search::Search;
 use super::shape::{Bite, Shape};
 use super::sink::{Batch, Sink};
-use crate::error::{Result, bad_input};
-use crate::games::play::{Advice, Move, Playable};
-use crate::nimber::Outcome;
+use crate::engine::{Judge, Verdict};
+use crate::error::Result;
 use crate::run::Run;
-use crate::text::show::{aligned, counted, quoted};
 
 /// Up to this many positions times squares, the Grundy value takes a small part of a second.
 const CHEAP_VALUE: f64 = 2e9;
-
-/// A shape is drawn square by square up to this size, and cut off beyond it.
-const WIDEST_DRAWN: usize = 20;
-const TALLEST_DRAWN: usize = 30;
 
 const JOB: &str = "this position";
 
@@ -23,19 +18,14 @@ const JOB: &str = "this position";
 pub fn winning_bites(shape: &Shape, run: &Run) -> Result<Vec<Bite>> {
     let flat = shape.laid_flat();
     let search = Search::plan(&flat, |_| 0.0, &JOB, run)?;
-    let mut lookouts =
-        vec![Lookout { shape: &flat, rows: Vec::new(), bites: Vec::new() }; search.workers];
-    search.run(&mut lookouts, run)?;
-    let bites = lookouts.into_iter().flat_map(|lookout| lookout.bites);
+    let mut sinks =
+        vec![OneBiteAway { shape: &flat, rows: Vec::new(), bites: Vec::new() }; search.workers];
+    search.run(&mut sinks, run)?;
+    let bites = sinks.into_iter().flat_map(|sink| sink.bites);
     let mut bites: Vec<Bite> =
         if shape.is_tall() { bites.map(Bite::transposed).collect() } else { bites.collect() };
     bites.sort();
     Ok(bites)
-}
-
-/// The value takes up to a pass for each square, where the outcome takes one.
-pub fn value_is_cheap(shape: &Shape) -> bool {
-    shape.positions() * shape.squares() as f64 <= CHEAP_VALUE
 }
 
 pub fn value(shape: &Shape, run: &Run) -> Result<u64> {
@@ -44,92 +34,62 @@ pub fn value(shape: &Shape, run: &Run) -> Result<u64> {
     Ok(plan.of_some([flat].into_iter(), run)?[0].into())
 }
 
-/// The board, with `X` for the poison and `*` for the `marked` squares.
-pub fn draw(shape: &Shape, marked: &[Bite]) -> String {
-    let square = |row, col| match (Bite { row, col }) {
-        Bite { row: 1, col: 1 } => "X",
-        bite if marked.contains(&bite) => "*",
-        _ => "#",
-    };
-    let heading = (1..=shape.width().min(WIDEST_DRAWN)).map(|col| col.to_string());
-    let mut lines = vec![std::iter::once(String::new()).chain(heading).collect::<Vec<_>>()];
-    for (row, &length) in (1..).zip(shape.rows()).take(TALLEST_DRAWN) {
-        let squares = (1..=length).take(WIDEST_DRAWN).map(|col| square(row, col).to_owned());
-        let mut line: Vec<_> = std::iter::once(row.to_string()).chain(squares).collect();
-        line.extend((length as usize > WIDEST_DRAWN).then(|| format!("… {length}")));
-        lines.push(line);
-    }
-    let hidden = shape.height().saturating_sub(TALLEST_DRAWN) as u64;
-    let below = (hidden > 0).then(|| format!("  … and {}\n", counted(hidden, "more row")));
-    aligned(&lines) + &below.unwrap_or_default()
+/// The sieve, as a judge of one shape at a time.
+pub struct Sieve<'a> {
+    run: &'a Run,
+    wants_value: bool,
+    /// The winning bites of the last shape that was searched.
+    bites: Vec<Bite>,
 }
 
-pub fn after(shape: &Shape, bite: Bite) -> Move<Shape> {
-    Move { words: format!("bite {bite}"), to: shape.after(bite) }
-}
-
-/// Chomp against a perfect player.
-pub struct Game<'a>(&'a Run);
-
-impl<'a> Game<'a> {
-    /// Refuses a start that is too large to solve.
-    pub fn new(start: &Shape, run: &'a Run) -> Result<Self> {
-        Search::plan(&start.laid_flat(), |_| 0.0, &JOB, run).map(|_| Game(run))
+impl<'a> Sieve<'a> {
+    /// A judge of outcomes alone. It refuses a `start` that is too large to solve.
+    pub fn for_play(start: &Shape, run: &'a Run) -> Result<Self> {
+        Search::plan(&start.laid_flat(), |_| 0.0, &JOB, run)?;
+        Ok(Sieve { run, wants_value: false, bites: Vec::new() })
     }
 }
 
-impl Playable for Game<'_> {
-    type Position = Shape;
-
-    fn instructions(&self) -> String {
-        "Type a square as row:col, such as 2:3, to bite it off with all to its right and below. \
-         Whoever is left with the poison, X, loses."
-            .to_owned()
+impl Judge<Shape> for Sieve<'_> {
+    fn value(&mut self, sum: &[Shape]) -> Result<Option<u64>> {
+        self.wants_value.then(|| value(&sum[0], self.run)).transpose()
     }
 
-    fn draw(&self, shape: &Shape) -> String {
-        draw(shape, &[])
+    fn wins_in(
+        &mut self,
+        sum: &[Shape],
+        index: usize,
+        _: Option<u64>,
+        most: usize,
+    ) -> Result<Vec<Vec<Shape>>> {
+        self.bites = winning_bites(&sum[index], self.run)?;
+        Ok(self.bites.iter().take(most).map(|&bite| vec![sum[index].after(bite)]).collect())
     }
+}
 
-    fn ending(&self, shape: &Shape) -> Option<Outcome> {
-        (shape.squares() == 1).then_some(Outcome::P)
-    }
-
-    fn read_move(&self, shape: &Shape, typed: &str) -> Result<Move<Shape>> {
-        let square = typed.trim().trim_start_matches("bite");
-        let parts = square.split([':', ',', ' ']).filter(|part| !part.is_empty());
-        let Ok(&[row, col]) =
-            parts.map(str::parse).collect::<std::result::Result<Vec<_>, _>>().as_deref()
-        else {
-            bad_input!("{} is not a square like 2:3", quoted(typed));
-        };
-        match (Bite { row, col }) {
-            bite if shape.allows(bite) => Ok(after(shape, bite)),
-            Bite { row: 1, col: 1 } => bad_input!("1:1 is the poison"),
-            bite => bad_input!("there is no square at {bite}"),
-        }
-    }
-
-    fn advise(&mut self, shape: &Shape) -> Result<Advice<Shape>> {
-        // In a lost game, the smallest bite leaves the most room for a mistake.
-        let smallest = Bite { row: shape.height() as u32, col: shape.rows()[shape.height() - 1] };
-        let (bite, outcome) = match winning_bites(shape, self.0)?.first() {
-            Some(&bite) => (bite, Outcome::N),
-            None => (smallest, Outcome::P),
-        };
-        Ok(Advice { choice: after(shape, bite), outcome: Some(outcome) })
-    }
+/// The verdict on a shape, and all its winning bites. It has the Grundy value if that is cheap, or
+/// `wants_value`.
+pub fn judge(
+    shape: &Shape,
+    wants_value: bool,
+    most: usize,
+    run: &Run,
+) -> Result<(Verdict, Vec<Bite>)> {
+    // The value takes up to a pass for each square, where the outcome takes one.
+    let is_cheap = shape.positions() * shape.squares() as f64 <= CHEAP_VALUE;
+    let mut sieve = Sieve { run, wants_value: wants_value || is_cheap, bites: Vec::new() };
+    Ok((Verdict::of(&Chomp, &mut sieve, shape, most, run)?, sieve.bites))
 }
 
 /// Watches for P-positions that are one bite away from `shape`.
 #[derive(Clone)]
-struct Lookout<'a> {
+struct OneBiteAway<'a> {
     shape: &'a Shape,
     rows: Vec<u32>,
     bites: Vec<Bite>,
 }
 
-impl Sink for Lookout<'_> {
+impl Sink for OneBiteAway<'_> {
     #[inline(always)]
     fn take(&mut self, batch: &impl Batch) -> Result<()> {
         let upper = batch.upper();

@@ -98,9 +98,10 @@ impl Shape {
     }
 
     /// Every move, in reading order.
-    pub fn bites(&self) -> impl Iterator<Item = Bite> + '_ {
-        let row = |(row, &length)| (1..=length).map(move |col| Bite { row, col });
-        (1..).zip(&self.0).flat_map(row).skip(1)
+    pub fn bites(&self) -> impl DoubleEndedIterator<Item = Bite> + '_ {
+        let row =
+            |(row, &length)| (1 + u32::from(row == 1)..=length).map(move |col| Bite { row, col });
+        (1..self.height() as u32 + 1).zip(&self.0).flat_map(row)
     }
 
     pub fn allows(&self, Bite { row, col }: Bite) -> bool {

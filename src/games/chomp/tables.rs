@@ -10,7 +10,8 @@ use super::sink::Each;
 use super::tall::{self, TransposedRanks};
 use crate::error::{Result, refuse};
 use crate::run::Run;
-use crate::table::{Column, Header, Key, Kind, Writer};
+use crate::store::Store;
+use crate::table::{Column, Header, Key, Kind, Table, Writer};
 use crate::text::show::{grouped, joined};
 
 /// A table of shapes has a column for each row of the box.
@@ -78,8 +79,14 @@ impl Tabulation {
         Header::new("chomp", json!({"rows": rows, "cols": cols}), key, columns)
     }
 
+    pub fn table(&self, store: &Store) -> Result<Table> {
+        store.table(&self.name(), self.header(), |writer| {
+            self.write(writer, store.is_saving(), &store.run)
+        })
+    }
+
     /// Writes every row. A table that is not `saved` shares the memory with its solver.
-    pub fn write(&self, writer: &mut Writer, saved: bool, run: &Run) -> Result<()> {
+    fn write(&self, writer: &mut Writer, saved: bool, run: &Run) -> Result<()> {
         let table = self.table_bytes();
         let beside = if saved { 0.0 } else { table };
         let job = format!("the {}×{} box", self.board.height(), self.board.width());

@@ -1,18 +1,19 @@
 //! The fast solvers against the definition, and against each other.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
 
 use proptest::prelude::*;
 
 use super::grundy::Grundy;
-use super::position::Game;
 use super::search::Search;
 use super::shape::{self, Shape};
 use super::sieve::Tops;
 use super::sink::{Batch, Each, Sink};
-use super::{Contents, Tabulation, plain, position, verify};
+use super::{Chomp, Contents, Tabulation, position};
+use crate::engine::Notation;
+use crate::engine::plain::Plain;
 use crate::error::Result;
-use crate::games::play::Playable;
+use crate::games::verify;
 use crate::run::simd::Portable;
 use crate::run::{Kernel, Run};
 use crate::table::Writer;
@@ -68,7 +69,11 @@ fn grundy_routes(bound: &Shape, run: &Run) -> Vec<Grundy> {
 }
 
 fn agrees_with_the_definition(bound: &Shape) {
-    let values = plain::values(bound, &Run::default()).unwrap();
+    let run = Run::default();
+    let mut plain = Plain::new(&Chomp, &run);
+    plain.value(bound).unwrap();
+    let values: HashMap<Shape, u64> =
+        plain.solved().map(|(shape, value)| (shape.clone(), value)).collect();
     let mut shapes: Vec<&Shape> = values.keys().collect();
     shapes.sort();
     assert_eq!(bound.positions(), shapes.len() as f64);
@@ -212,9 +217,8 @@ proptest! {
 
     #[test]
     fn a_mutated_bite_is_refused_or_legal(typed in mutated("bite 2:3")) {
-        static RUN: LazyLock<Run> = LazyLock::new(Run::default);
         let shape = Shape::new(&[30, 24, 3]);
-        if let Ok(read) = Game::new(&shape, &RUN).unwrap().read_move(&shape, &typed) {
+        if let Ok(read) = Chomp.read_move(&shape, &typed) {
             let bite = shape.bites().find(|&bite| shape.after(bite) == read.to).unwrap();
             let numbers = typed.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse);
             prop_assert_eq!(numbers.collect::<Vec<u32>>(), [bite.row, bite.col]);

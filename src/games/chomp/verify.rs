@@ -5,12 +5,15 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
 
-use super::plain;
+use super::rules::Chomp;
 use super::shape::Shape;
-use super::tables::{Contents, Tabulation};
+use super::tables::Contents;
+use crate::engine::Convention;
+use crate::engine::plain::Plain;
+use crate::engine::verify::Verifier;
 use crate::error::Result;
-use crate::nimber::mex;
 use crate::run::Run;
 use crate::table::{Cell, Key, Table};
 use crate::text::show::{counted, joined, quoted};
@@ -22,31 +25,7 @@ const FEWEST_SAMPLES: u64 = 4;
 const PLAIN_SIDE: usize = 40;
 const PLAIN_POSITIONS: f64 = 7000.0;
 
-pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
-    let header = table.header();
-    let side = |name| header.parameters.get(name).and_then(|side| side.as_u64()).unwrap_or(0);
-    let contents = match header.key {
-        Key::SortedShape { .. } => Contents::PPositions,
-        Key::Shape { .. } => Contents::Values,
-        _ => Contents::Openings { with_values: header.column("grundy").is_some() },
-    };
-    let Tabulation { board, .. } = (Tabulation::new(side("rows"), side("cols"), contents).ok())
-        .filter(|expected| expected.header().same_table(header))
-        .ok_or_else(|| table.damaged("its header is not that of a Chomp table"))?;
-    let is_whole = match contents {
-        Contents::PPositions => table.rows() > 0 && board.positions() < u64::MAX as f64,
-        Contents::Values => table.rows() as f64 == board.positions(),
-        Contents::Openings { .. } => table.rows() == board.squares(),
-    };
-    match contents {
-        _ if !is_whole => Err(table.damaged("it does not have the rows of its box")),
-        _ if !deep => Ok(Vec::new()),
-        Contents::Openings { .. } => Ok(vec![openings(table, &board, run)?]),
-        _ => Ok(vec![shapes(table, &board, contents, run)?]),
-    }
-}
-
-fn shapes(table: &Table, board: &Shape, contents: Contents, run: &Run) -> Result<String> {
+pub fn shapes(table: &Table, board: &Shape, contents: Contents, run: &Run) -> Result<String> {
     let height = board.height();
     let find = |shape: &Shape| {
         let lengths = shape.rows().iter().copied().chain(std::iter::repeat(0)).take(height);
@@ -56,22 +35,17 @@ fn shapes(table: &Table, board: &Shape, contents: Contents, run: &Run) -> Result
         Some(row) => Ok(table.row_codes(row)?[height]),
         None => Err(table.damaged(format!("it lacks the position {shape}"))),
     };
+    let verifier = Verifier::new(table, &Chomp, Convention::Normal, run);
     // True for a shape that has a row.
     let check = |key: &[u64]| {
         if !table.header().key.admits(key) {
             return Err(table.damaged(format!("{} is no position of its box", joined(key, ","))));
         }
         let shape = Shape::new(&key.iter().map(|&length| length as u32).collect::<Vec<_>>());
-        let mut options = shape.bites().map(|bite| run.check().map(|()| shape.after(bite)));
         if contents == Contents::Values {
-            let values = options.map(|option| value(&option?)).collect::<Result<Vec<_>>>()?;
-            return match (mex(values), value(&shape)?) {
-                (right, found) if right == found => Ok(true),
-                (right, found) => Err(table.damaged(format!(
-                    "the bites of {shape} give it the value {right}, but it has {found}"
-                ))),
-            };
+            return verifier.by_options(&shape, value(&shape)?, &shape, value).map(|()| true);
         }
+        let mut options = shape.bites().map(|bite| run.check().map(|()| shape.after(bite)));
         let reached = options.find_map(|option| option.and_then(|to| find(&to)).transpose());
         match (find(&shape)?, reached.transpose()?) {
             (Some(_), Some(_)) => {
@@ -111,13 +85,15 @@ fn shapes(table: &Table, board: &Shape, contents: Contents, run: &Run) -> Result
     Ok(format!("A sample of {} agrees with the definition.", counted(samples / 2 * 2, "position")))
 }
 
-fn openings(table: &Table, board: &Shape, run: &Run) -> Result<String> {
+pub fn openings(table: &Table, board: &Shape, run: &Run) -> Result<String> {
     let mut checked = 0;
     for rows in 1..=board.height().min(PLAIN_SIDE) {
         let rectangle = |cols: usize| Shape::new(&vec![cols as u32; rows]);
         let is_small = |&cols: &usize| rectangle(cols).positions() <= PLAIN_POSITIONS;
         let widest = (1..=board.width().min(PLAIN_SIDE)).take_while(is_small).count();
-        let values = plain::values(&rectangle(widest), run)?;
+        let mut plain = Plain::new(&Chomp, run);
+        plain.value(&rectangle(widest))?;
+        let values: FxHashMap<&Shape, u64> = plain.solved().collect();
         for (cols, full) in (1..=widest).map(|cols| (cols, rectangle(cols))) {
             let losing =
                 values.iter().filter(|&(shape, &value)| value == 0 && shape.width() <= cols);

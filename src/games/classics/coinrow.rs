@@ -9,10 +9,11 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::Seats;
+use crate::engine::play::{Advice, Playable};
+use crate::engine::{Move, Verdict};
 use crate::error::{Result, bad_input, refuse};
-use crate::games::play::{Advice, Move, Playable};
 use crate::nimber::Outcome;
-use crate::text::show::wrapped;
+use crate::text::show::{joined, wrapped};
 
 /// A longer row is drawn by its two ends.
 const LONGEST_SHOWN: usize = 200;
@@ -73,6 +74,19 @@ impl CoinRow {
         moves
     }
 
+    /// The outcome at the start, with the moves that win or else those that draw.
+    pub fn verdict(&self) -> Verdict {
+        let best = outcome(self.best_scores(&self.start()));
+        let written = |(Move { words, to }, [own, other]): (Move<Position>, [u64; 2])| {
+            // A single empty stack stands for the empty row.
+            let rest = Some(self.stacks(&to)).filter(|rest| !rest.is_empty()).unwrap_or(&[0]);
+            Move { words: format!("{words}, for {own} to {other}"), to: joined(rest, ",") }
+        };
+        let moves = self.moves(&self.start()).into_iter();
+        let good = moves.filter(|&(_, scores)| best != Outcome::P && outcome(scores) == best);
+        Verdict { outcome: Some(best), grundy: None, moves: good.map(written).collect() }
+    }
+
     fn take(&self, position: &Position, left: bool) -> Move<Position> {
         let Range { start, end } = position.remaining;
         let (side, coins, remaining) = match left {
@@ -84,7 +98,7 @@ impl CoinRow {
     }
 }
 
-pub fn outcome([mover, other]: [u64; 2]) -> Outcome {
+fn outcome([mover, other]: [u64; 2]) -> Outcome {
     match mover.cmp(&other) {
         Ordering::Greater => Outcome::N,
         Ordering::Equal => Outcome::D,
@@ -126,7 +140,7 @@ pub fn picture(stacks: &[u64]) -> String {
 impl Playable for CoinRow {
     type Position = Position;
 
-    fn instructions(&self) -> String {
+    fn instructions(&self, _: &Position) -> String {
         "Type left or right (l or r) to take the stack at that end. Most coins wins.".to_owned()
     }
 

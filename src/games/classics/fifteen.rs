@@ -7,8 +7,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Seats;
+use crate::engine::play::{Advice, Playable};
+use crate::engine::{Move, Verdict};
 use crate::error::{Error, Result, bad_input};
-use crate::games::play::{Advice, Move, Playable};
 use crate::nimber::Outcome;
 use crate::text::number;
 use crate::text::show::joined;
@@ -46,8 +47,13 @@ impl Position {
         self.ending().unwrap_or(best)
     }
 
+    pub fn verdict(&self) -> Verdict {
+        let moves = self.good_moves().into_iter().map(|choice| choice.map(|to| to.to_string()));
+        Verdict { outcome: Some(self.outcome()), grundy: None, moves: moves.collect() }
+    }
+
     /// The moves that win or, if none does, those that draw.
-    pub fn good_moves(&self) -> Vec<Move<Position>> {
+    fn good_moves(&self) -> Vec<Move<Position>> {
         let reply = match self.outcome() {
             Outcome::D => Outcome::D,
             _ => Outcome::P,
@@ -128,7 +134,7 @@ pub struct Fifteen {
 impl Playable for Fifteen {
     type Position = Position;
 
-    fn instructions(&self) -> String {
+    fn instructions(&self, _: &Position) -> String {
         "Type the card to take. Three of yours that sum to 15 win.".to_owned()
     }
 

@@ -3,36 +3,92 @@
 //! The value of a position is the nim-sum, or xor, of its piles (Bouton). The misère value is the
 //! same, except that its last bit flips when no pile has more than 1. Both take one pass.
 
-use super::piles;
-use crate::error::Result;
-use crate::games::play::{Advice, Move, Playable};
-use crate::nimber::Outcome;
+use std::ops::ControlFlow;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Nim {
-    /// Whether the last move loses.
-    pub misere: bool,
+use super::piles;
+use crate::engine::{Convention, Judge, Move, Notation, Ruleset};
+use crate::error::Result;
+use crate::text::show::joined;
+
+pub struct Nim;
+
+impl Ruleset for Nim {
+    type Part = u64;
+
+    fn options(
+        &self,
+        &pile: &u64,
+        mut visit: impl FnMut(&[u64]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        (0..pile).rev().try_for_each(|left| visit(&[left]))
+    }
+
+    fn effort(&self, &pile: &u64) -> f32 {
+        pile as f32
+    }
 }
 
-impl Nim {
-    pub fn grundy(self, piles: &[u64]) -> u64 {
-        nim_sum(piles) ^ u64::from(self.is_reversed(piles))
+impl Notation for Nim {
+    type Position = Vec<u64>;
+
+    fn parts(&self, piles: &Vec<u64>) -> Vec<u64> {
+        piles.clone()
     }
 
+    fn moves(&self, piles: &Vec<u64>, index: usize, left: &[u64]) -> Vec<Move<Vec<u64>>> {
+        vec![take(piles, index, piles[index] - left[0])]
+    }
+
+    fn write(&self, piles: &Vec<u64>) -> String {
+        joined(piles, ",")
+    }
+
+    fn draw(&self, piles: &Vec<u64>) -> String {
+        piles::tallies("pile", piles)
+    }
+
+    fn instructions(&self, _: &Vec<u64>, convention: Convention) -> String {
+        let result = convention.last_mover();
+        format!("Type a pile and how many to take from it, as in 2 3. The last move {result}.")
+    }
+
+    fn read_move(&self, piles: &Vec<u64>, typed: &str) -> Result<Move<Vec<u64>>> {
+        piles::read_move("pile", piles, typed).map(|(index, amount)| take(piles, index, amount))
+    }
+}
+
+/// Bouton's theorem, as a judge.
+pub struct Bouton(pub Convention);
+
+impl Bouton {
     /// Whether a nim-sum of 0 wins for the player to move, instead of losing.
-    pub fn is_reversed(self, piles: &[u64]) -> bool {
-        self.misere && piles.iter().all(|&pile| pile <= 1)
+    pub fn is_reversed<'a>(&self, piles: impl IntoIterator<Item = &'a u64>) -> bool {
+        self.0.is_misere() && piles.into_iter().all(|&pile| pile <= 1)
+    }
+}
+
+impl Judge<u64> for Bouton {
+    fn convention(&self) -> Convention {
+        self.0
     }
 
-    pub fn winning_moves(self, piles: &[u64]) -> impl ExactSizeIterator<Item = Move<Vec<u64>>> {
-        let (sum, large) = (nim_sum(piles), piles.iter().filter(|&&pile| pile > 1).count());
-        let win = |(index, &pile): (usize, &u64)| {
-            let others_are_small = large == usize::from(pile > 1);
-            let left = sum ^ pile ^ u64::from(self.misere && others_are_small);
-            (left < pile).then(|| (index, pile - left))
-        };
-        let wins: Vec<_> = piles.iter().enumerate().filter_map(win).collect();
-        wins.into_iter().map(|(index, amount)| take(piles, index, amount))
+    fn value(&mut self, piles: &[u64]) -> Result<Option<u64>> {
+        Ok(Some(nim_sum(piles) ^ u64::from(self.is_reversed(piles))))
+    }
+
+    fn wins_in(
+        &mut self,
+        piles: &[u64],
+        index: usize,
+        value: Option<u64>,
+        _: usize,
+    ) -> Result<Vec<Vec<u64>>> {
+        // Looking outward from the pile keeps a long row linear.
+        let others_reverse =
+            self.is_reversed(piles[index + 1..].iter().chain(piles[..index].iter().rev()));
+        let sum = value.unwrap_or(0) ^ u64::from(others_reverse && piles[index] <= 1);
+        let left = sum ^ piles[index] ^ u64::from(others_reverse);
+        Ok(Vec::from_iter((left < piles[index]).then(|| vec![left])))
     }
 }
 
@@ -40,7 +96,7 @@ pub fn binary_columns(piles: &[u64]) -> String {
     piles::binary_columns("pile", piles.iter().copied().enumerate())
 }
 
-fn nim_sum(piles: &[u64]) -> u64 {
+pub fn nim_sum(piles: &[u64]) -> u64 {
     piles.iter().fold(0, |sum, pile| sum ^ pile)
 }
 
@@ -50,54 +106,17 @@ fn take(piles: &[u64], index: usize, amount: u64) -> Move<Vec<u64>> {
     Move { words: format!("take {amount} from pile {}", index + 1), to }
 }
 
-impl Playable for Nim {
-    type Position = Vec<u64>;
-
-    fn instructions(&self) -> String {
-        let result = if self.misere { "loses" } else { "wins" };
-        format!("Type a pile and how many to take from it, as in 2 3. The last move {result}.")
-    }
-
-    fn draw(&self, piles: &Vec<u64>) -> String {
-        piles::tallies("pile", piles)
-    }
-
-    fn ending(&self, piles: &Vec<u64>) -> Option<Outcome> {
-        piles.iter().all(|&pile| pile == 0).then(|| Outcome::of_grundy(self.grundy(piles)))
-    }
-
-    fn read_move(&self, piles: &Vec<u64>, typed: &str) -> Result<Move<Vec<u64>>> {
-        piles::read_move("pile", piles, typed).map(|(index, amount)| take(piles, index, amount))
-    }
-
-    fn advise(&mut self, piles: &Vec<u64>) -> Result<Advice<Vec<u64>>> {
-        let largest = (0..piles.len()).max_by_key(|&index| piles[index]).unwrap_or(0);
-        let choice = self.winning_moves(piles).next().unwrap_or_else(|| take(piles, largest, 1));
-        Ok(Advice { choice, outcome: Some(Outcome::of_grundy(self.grundy(piles))) })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::nimber::mex;
+    use crate::testing::assert_all_judged_rightly;
 
-    /// By induction on the piles, values that obey the definition everywhere are the true ones.
     #[test]
     fn values_and_winning_moves_obey_the_definition() {
-        for game in [Nim { misere: false }, Nim { misere: true }] {
-            for code in 0..9_u64.pow(4) {
-                let piles = &[1, 9, 81, 729].map(|unit| code / unit % 9);
-                let from = |index| (1..=piles[index]).map(move |k| take(piles, index, k));
-                let mut moves: Vec<_> = (0..4).flat_map(from).collect();
-                let value = match code {
-                    0 => game.misere.into(),
-                    _ => mex(moves.iter().map(|m| game.grundy(&m.to))),
-                };
-                assert_eq!(game.grundy(piles), value, "{game:?} {piles:?}");
-                moves.retain(|m| game.grundy(&m.to) == 0);
-                assert_eq!(game.winning_moves(piles).collect::<Vec<_>>(), moves);
-            }
+        for convention in [Convention::Normal, Convention::Misere] {
+            let rows =
+                (0..9_u64.pow(4)).map(|code| [1, 9, 81, 729].map(|unit| code / unit % 9).to_vec());
+            assert_all_judged_rightly(&Nim, &mut Bouton(convention), rows);
         }
     }
 }

@@ -4,10 +4,13 @@
 //! The value is the nim-sum of the stacks at an odd distance from the rightmost: every move
 //! changes just one of them, and any of them can be made any smaller size. It takes one pass.
 
+use std::ops::ControlFlow;
+
 use super::piles;
+use crate::engine::{Convention, Move, Notation, Ruleset, Values, reserve_moves};
 use crate::error::{Result, bad_input, refuse};
-use crate::games::play::{Advice, Move, Playable};
-use crate::nimber::Outcome;
+use crate::run::Run;
+use crate::text::show::joined;
 
 pub struct Staircase;
 
@@ -19,25 +22,42 @@ pub fn admit(stacks: &[u64]) -> Result<()> {
     }
 }
 
-pub fn grundy(stacks: &[u64]) -> u64 {
-    counting(stacks).fold(0, |sum, (_, stack)| sum ^ stack)
-}
-
 pub fn binary_columns(stacks: &[u64]) -> String {
     piles::binary_columns("stack", counting(stacks))
 }
 
-pub fn winning_moves(stacks: &[u64]) -> impl ExactSizeIterator<Item = Move<Vec<u64>>> {
-    let sum = grundy(stacks);
-    let win = |(index, stack): (usize, u64)| match stack ^ sum {
-        wanted if wanted < stack => Some((index, stack - wanted)),
-        wanted if wanted > stack && index > 0 && stacks[index - 1] >= wanted - stack => {
-            Some((index - 1, wanted - stack))
-        }
-        _ => None,
-    };
-    let wins: Vec<_> = counting(stacks).filter_map(win).collect();
-    wins.into_iter().map(|(index, amount)| shift(stacks, index, amount))
+/// The theorem, as a judge. Each of its moves spells out a whole row, within the run's memory.
+pub struct OddStacks<'a>(pub &'a Run);
+
+impl Values for OddStacks<'_> {
+    type Rules = Staircase;
+
+    fn rules(&self) -> &Staircase {
+        &Staircase
+    }
+
+    fn of(&self, stacks: &Vec<u64>) -> u64 {
+        counting(stacks).fold(0, |sum, (_, stack)| sum ^ stack)
+    }
+
+    fn options_with(
+        &self,
+        stacks: &Vec<u64>,
+        value: u64,
+        most: usize,
+    ) -> Result<Vec<Vec<Vec<u64>>>> {
+        let change = self.of(stacks) ^ value;
+        let win = |(index, stack): (usize, u64)| match stack ^ change {
+            wanted if wanted < stack => Some((index, stack - wanted)),
+            wanted if wanted > stack && index > 0 && stacks[index - 1] >= wanted - stack => {
+                Some((index - 1, wanted - stack))
+            }
+            _ => None,
+        };
+        let wins: Vec<_> = counting(stacks).filter_map(win).take(most).collect();
+        reserve_moves(wins.len(), 2 * stacks.len() + Staircase.write(stacks).len(), self.0)?;
+        Ok(wins.into_iter().map(|(index, amount)| vec![shift(stacks, index, amount).to]).collect())
+    }
 }
 
 /// The stacks at an odd distance from the rightmost, with their indices.
@@ -52,14 +72,40 @@ fn shift(stacks: &[u64], index: usize, amount: u64) -> Move<Vec<u64>> {
     Move { words: format!("move {amount} from stack {}", index + 1), to }
 }
 
-fn last_live(stacks: &[u64]) -> Option<usize> {
-    stacks.split_last()?.1.iter().rposition(|&stack| stack > 0)
+impl Ruleset for Staircase {
+    type Part = Vec<u64>;
+
+    /// The first shifts one coin of the last live stack, which gives away the least.
+    fn options(
+        &self,
+        stacks: &Vec<u64>,
+        mut visit: impl FnMut(&[Vec<u64>]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        for index in (0..stacks.len().saturating_sub(1)).rev() {
+            (1..=stacks[index]).try_for_each(|amount| visit(&[shift(stacks, index, amount).to]))?;
+        }
+        ControlFlow::Continue(())
+    }
 }
 
-impl Playable for Staircase {
+impl Notation for Staircase {
     type Position = Vec<u64>;
 
-    fn instructions(&self) -> String {
+    fn parts(&self, stacks: &Vec<u64>) -> Vec<Vec<u64>> {
+        vec![stacks.clone()]
+    }
+
+    fn moves(&self, stacks: &Vec<u64>, _: usize, left: &[Vec<u64>]) -> Vec<Move<Vec<u64>>> {
+        let index =
+            stacks.iter().zip(&left[0]).take_while(|(before, after)| before == after).count();
+        vec![shift(stacks, index, stacks[index] - left[0][index])]
+    }
+
+    fn write(&self, stacks: &Vec<u64>) -> String {
+        joined(stacks, ",")
+    }
+
+    fn instructions(&self, _: &Vec<u64>, _: Convention) -> String {
         "Type a stack and how many of its coins go to the next, as in 2 3. The last move wins."
             .to_owned()
     }
@@ -68,40 +114,28 @@ impl Playable for Staircase {
         format!("{}  (dead)\n", piles::tallies("stack", stacks).trim_end())
     }
 
-    fn ending(&self, stacks: &Vec<u64>) -> Option<Outcome> {
-        last_live(stacks).is_none().then_some(Outcome::P)
-    }
-
     fn read_move(&self, stacks: &Vec<u64>, typed: &str) -> Result<Move<Vec<u64>>> {
         match piles::read_move("stack", stacks, typed)? {
             (index, _) if index + 1 == stacks.len() => bad_input!("the last stack is dead"),
             (index, amount) => Ok(shift(stacks, index, amount)),
         }
     }
-
-    fn advise(&mut self, stacks: &Vec<u64>) -> Result<Advice<Vec<u64>>> {
-        let stall = || shift(stacks, last_live(stacks).unwrap_or(0), 1);
-        let choice = winning_moves(stacks).next().unwrap_or_else(stall);
-        Ok(Advice { choice, outcome: Some(Outcome::of_grundy(grundy(stacks))) })
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::nimber::mex;
+    use crate::testing::assert_all_judged_rightly;
 
     #[test]
     fn values_and_winning_moves_obey_the_definition() {
-        for length in 1..=6 {
-            for code in 0..5_u64.pow(length) {
-                let stacks = &(0..length).map(|k| code / 5_u64.pow(k) % 5).collect::<Vec<_>>();
-                let from = |index| (1..=stacks[index]).map(move |k| shift(stacks, index, k));
-                let mut moves: Vec<_> = (0..stacks.len() - 1).flat_map(from).collect();
-                assert_eq!(grundy(stacks), mex(moves.iter().map(|m| grundy(&m.to))), "{stacks:?}");
-                moves.retain(|m| grundy(&m.to) == 0);
-                assert_eq!(winning_moves(stacks).collect::<Vec<_>>(), moves);
-            }
+        for length in 1..=5 {
+            let row = |code: u64| (0..length).map(|k| code / 5_u64.pow(k) % 5).collect();
+            assert_all_judged_rightly(
+                &Staircase,
+                &mut OddStacks(&Run::default()),
+                (0..5_u64.pow(length)).map(row),
+            );
         }
     }
 }

@@ -3,14 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::Rules;
+use super::rules::Rules;
+use crate::engine::{Convention, Move, Notation};
 use crate::error::{Result, bad_input};
-use crate::games::play::Move;
 use crate::text::number;
-use crate::text::show::{joined, quoted};
-
-/// A move in a sum: the index of the heap moved in, and what is left of it, ascending.
-pub type HeapMove = (usize, Vec<u64>);
+use crate::text::show::{joined, quoted, wrapped};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Board {
@@ -49,21 +46,28 @@ impl Board {
             Board::Pins(pins) => runs(pins).map(|run| run.len() as u64).collect(),
         }
     }
+}
 
-    /// Whether a move in this heap only repeats one in the heap before.
-    pub fn repeats(&self, index: usize) -> bool {
-        matches!(self, Board::Heaps(heaps) if index > 0 && heaps[index - 1] == heaps[index])
+impl Notation for Rules {
+    type Position = Board;
+
+    fn parts(&self, board: &Board) -> Vec<u64> {
+        board.heaps()
     }
 
-    /// The ways to make a move on this board: for pins, from either end of their run.
-    pub fn ways(&self, (index, left): &HeapMove) -> Vec<Move<Board>> {
-        match self {
+    fn repeats(&self, board: &Board, index: usize) -> bool {
+        matches!(board, Board::Heaps(heaps) if index > 0 && heaps[index - 1] == heaps[index])
+    }
+
+    /// Pins may be felled from either end of their run.
+    fn moves(&self, board: &Board, index: usize, left: &[u64]) -> Vec<Move<Board>> {
+        match board {
             Board::Heaps(heaps) => {
-                let rest = [&heaps[..*index], left, &heaps[index + 1..]].concat();
-                vec![Move { words: words(heaps[*index], left), to: Board::of_heaps(rest) }]
+                let rest = [&heaps[..index], left, &heaps[index + 1..]].concat();
+                vec![Move { words: words(heaps[index], left), to: Board::of_heaps(rest) }]
             }
             Board::Pins(pins) => {
-                let run = runs(pins).nth(*index).unwrap_or_default();
+                let run = runs(pins).nth(index).unwrap_or_default();
                 let felled = run.len() - left.iter().sum::<u64>() as usize;
                 let nearer = if left.len() == 2 { left[0] as usize } else { 0 };
                 let mut firsts = vec![run.start + nearer, run.end - nearer - felled];
@@ -73,11 +77,35 @@ impl Board {
         }
     }
 
+    fn write(&self, board: &Board) -> String {
+        board.to_string()
+    }
+
+    fn instructions(&self, board: &Board, convention: Convention) -> String {
+        let how = match board {
+            Board::Pins(_) => "Type the pin to fell, or two neighbours, such as 6 or 6 7.",
+            Board::Heaps(_) => "Type a heap and what to leave of it, such as 11: 3 7, or 2: 0.",
+        };
+        format!("{}. The last move {}.\n{how}", self.title(), convention.last_mover())
+    }
+
+    fn draw(&self, board: &Board) -> String {
+        let Board::Pins(pins) = board else { return format!("Heaps:\n{}", wrapped(board.heaps())) };
+        let width = pins.len().to_string().len() + 1;
+        let row = |(row, pins): (usize, &[bool])| {
+            let marks =
+                pins.iter().map(|&stands| format!("{:>width$}", if stands { 'I' } else { '.' }));
+            let numbers = (1..=pins.len()).map(|pin| format!("{:>width$}", 20 * row + pin));
+            format!(" {}\n {}\n", marks.collect::<String>(), numbers.collect::<String>())
+        };
+        pins.chunks(20).enumerate().map(row).collect()
+    }
+
     /// Reads a move: the pins to fell, or a heap and what is to be left of it.
-    pub fn read_move(&self, rules: &Rules, typed: &str) -> Result<Move<Board>> {
+    fn read_move(&self, board: &Board, typed: &str) -> Result<Move<Board>> {
         let typed = typed.replace("->", " ").replace([':', '→', '+'], " ");
         let mut numbers = number::list(&typed)?;
-        match self {
+        match board {
             Board::Pins(pins) => {
                 numbers.sort_unstable();
                 let stands = |pin: u64| pins.get((pin as usize).wrapping_sub(1)) == Some(&true);
@@ -101,10 +129,10 @@ impl Board {
                     bad_input!("say what is left of the heap too, as in {heap}: 0");
                 }
                 let left = Board::of_heaps(numbers.split_off(1));
-                if !rules.allows(heap, &left.heaps()) {
+                if !self.allows(heap, &left.heaps()) {
                     bad_input!("the rules have no move from {heap} to {left}");
                 }
-                Ok(self.ways(&(index, left.heaps())).remove(0))
+                Ok(self.moves(board, index, &left.heaps()).remove(0))
             }
         }
     }

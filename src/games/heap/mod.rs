@@ -2,19 +2,18 @@
 
 mod board;
 mod general;
-pub mod misere;
+mod misere;
 mod notation;
 mod octal;
 pub mod period;
-mod plain;
-pub mod play;
-pub mod position;
+mod position;
 mod rules;
 mod sequence;
 mod solver;
+mod stored;
 mod subtraction;
 pub mod sweep;
-pub mod table;
+mod table;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -23,8 +22,10 @@ mod verify;
 pub mod window;
 
 pub use board::Board;
+pub use position::{judge, verdict};
 pub use rules::Rules;
+pub use stored::{Findings, Period};
 pub use table::{Goal, Until};
 pub use tally::Tally;
 pub use values::Values;
-pub use verify::verify;
+pub use verify::ENTRY;

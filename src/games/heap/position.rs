@@ -1,19 +1,21 @@
 //! Sums of heaps: their value, and the moves that reach 0.
 //!
 //! Under a proved period a heap may be of any size. If a split wins, so does the one that moves a
-//! period from its smaller part to its largest; so a search ends after one barren period.
+//! period from its smaller part to its largest; so a search ends after a period with no win.
 
-use std::collections::HashMap;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use super::board::HeapMove;
+use super::board::Board;
 use super::period::Theorem;
 use super::rules::{NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use super::sequence::Sequence;
 use super::solver::Solver;
-use super::{Rules, table};
+use super::table::{self, Goal, Until};
+use super::{Rules, misere};
+use crate::engine::{Convention, Judge, Values, Verdict};
 use crate::error::{Result, refuse};
 use crate::run::Run;
+use crate::store::Store;
 use crate::table::Table;
 use crate::text::show::grouped;
 
@@ -78,50 +80,12 @@ impl Solved {
         Ok(Solved { rules: rules.clone(), sequence })
     }
 
-    /// G(`heap`), for any heap up to the one that was solved for.
-    pub fn value(&self, heap: u64) -> u64 {
-        self.sequence.value(heap).unwrap_or(u64::MAX)
-    }
-
-    pub fn sum(&self, heaps: &[u64]) -> u64 {
-        heaps.iter().fold(0, |sum, &heap| sum ^ self.value(heap))
-    }
-
-    /// Up to `most` winning moves in the `chosen` heaps: in turn, those that take least first.
-    pub fn winning_moves(
-        &self,
-        heaps: &[u64],
-        chosen: impl Fn(usize) -> bool,
-        most: usize,
-        run: &Run,
-    ) -> Result<Vec<HeapMove>> {
-        let (sum, mut moves) = (self.sum(heaps), Vec::new());
-        let mut by_size: HashMap<u64, Vec<Vec<u64>>> = HashMap::new();
-        for (index, &heap) in heaps.iter().enumerate().filter(|heap| sum != 0 && chosen(heap.0)) {
-            run.check()?;
-            let room = most.min(MOST_MOVES + 1) - moves.len();
-            if room == 0 {
-                break;
-            }
-            let wins = by_size.entry(heap).or_insert_with(|| {
-                let mut wins = Vec::new();
-                let _ = self.moves_to(heap, self.value(heap) ^ sum, &mut |left| {
-                    wins.push(left.to_vec());
-                    if wins.len() < room {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    }
-                });
-                wins
-            });
-            moves.extend(wins.iter().take(room).map(|left| (index, left.clone())));
-        }
-        if moves.len() > MOST_MOVES {
-            let most = grouped(MOST_MOVES as u64);
-            refuse!("there are over {most} winning moves; ask for fewer with --moves");
-        }
-        Ok(moves)
+    /// The same from a stored table, which is read but not extended.
+    fn for_board(rules: &Rules, board: &Board, max: Option<u64>, store: &Store) -> Result<Self> {
+        max.map(|max| Goal::new(max, Until::Proof)).transpose()?;
+        let stored = store.stored(&table::name(rules), &table::header(rules))?;
+        let largest = board.heaps().into_iter().max().unwrap_or(0);
+        Solved::new(rules, largest, max, stored.as_ref(), &store.run)
     }
 
     /// Calls `found` with what is left by each move from `heap` to `value`.
@@ -131,18 +95,17 @@ impl Solved {
         }
         for (taken, digit) in self.rules.takes(heap) {
             let left = heap - taken;
-            if digit & if left == 0 { NOTHING } else { ONE_HEAP } != 0 && self.value(left) == value
-            {
+            if digit & if left == 0 { NOTHING } else { ONE_HEAP } != 0 && self.of(&left) == value {
                 found(&[left][..usize::from(left > 0)])?;
             }
             if digit & TWO_HEAPS != 0 {
                 let half = left.saturating_sub(self.rules.splits_unequally().into()) / 2;
-                self.while_fertile(1..=half, |a| self.offer(&[a, left - a], value, found))?;
+                self.while_winning(1..=half, |a| self.offer(&[a, left - a], value, found))?;
             }
             if digit & THREE_HEAPS != 0 {
-                self.while_fertile(1..=left / 3, |a| {
+                self.while_winning(1..=left / 3, |a| {
                     let offer = |b| self.offer(&[a, b, left - a - b], value, found);
-                    self.while_fertile(a..=(left - a) / 2, offer)
+                    self.while_winning(a..=(left - a) / 2, offer)
                 })?;
             }
         }
@@ -155,11 +118,11 @@ impl Solved {
             return ControlFlow::Continue(());
         };
         let with_value = (0..pattern.block().end as u64).filter_map(|early| {
-            let rise = value.checked_sub(self.value(early))?;
+            let rise = value.checked_sub(self.of(&early))?;
             let rounds =
                 if early < pattern.preperiod as u64 { 0 } else { rise / pattern.saltus as u64 };
             let left = rounds.checked_mul(pattern.period as u64)?.checked_add(early)?;
-            (left < heap && self.value(left) == value).then_some(left)
+            (left < heap && self.of(&left) == value).then_some(left)
         });
         let mut lefts: Vec<u64> = with_value.collect();
         lefts.sort_unstable();
@@ -169,7 +132,7 @@ impl Solved {
     }
 
     fn offer(&self, left: &[u64], value: u64, found: &mut Found) -> ControlFlow<(), bool> {
-        let wins = self.sum(left) == value;
+        let wins = self.of_sum(left) == value;
         if wins {
             found(left)?;
         }
@@ -177,22 +140,85 @@ impl Solved {
     }
 
     /// Tries each of `parts` until the period shows that no more can win. True if any did.
-    fn while_fertile(
+    fn while_winning(
         &self,
         parts: RangeInclusive<u64>,
         mut wins: impl FnMut(u64) -> ControlFlow<(), bool>,
     ) -> ControlFlow<(), bool> {
-        let patience = self.sequence.proof.map_or(usize::MAX, |proof| proof.pattern.block().end);
-        let (mut barren, mut any) = (0, false);
+        let most_misses = self.sequence.proof.map_or(usize::MAX, |proof| proof.pattern.block().end);
+        let (mut misses, mut any) = (0, false);
         for part in parts {
-            barren = if wins(part)? { 0 } else { barren + 1 };
-            any |= barren == 0;
-            if barren > patience {
+            misses = if wins(part)? { 0 } else { misses + 1 };
+            any |= misses == 0;
+            if misses > most_misses {
                 break;
             }
         }
         ControlFlow::Continue(any)
     }
+}
+
+impl Values for Solved {
+    type Rules = Rules;
+
+    fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// G(`heap`), for any heap up to the one that was solved for.
+    fn of(&self, &heap: &u64) -> u64 {
+        self.sequence.value(heap).unwrap_or(u64::MAX)
+    }
+
+    /// Those that take least come first.
+    fn options_with(&self, &heap: &u64, value: u64, most: usize) -> Result<Vec<Vec<u64>>> {
+        let mut options = Vec::new();
+        let _ = self.moves_to(heap, value, &mut |left| {
+            options.push(left.to_vec());
+            if options.len() < most.min(MOST_MOVES + 1) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        if options.len() > MOST_MOVES {
+            let most = grouped(MOST_MOVES as u64);
+            refuse!("there are over {most} winning moves; ask for fewer with --moves");
+        }
+        Ok(options)
+    }
+}
+
+/// A judge for `board` and all that follows from it. In normal play, no heap past `max` is solved.
+pub fn judge<'a>(
+    rules: &'a Rules,
+    board: &Board,
+    convention: Convention,
+    max: Option<u64>,
+    store: &'a Store,
+) -> Result<Box<dyn Judge<u64> + 'a>> {
+    Ok(match convention {
+        Convention::Normal => Box::new(Solved::for_board(rules, board, max, store)?),
+        Convention::Misere => Box::new(misere::judge(rules, &board.heaps(), &store.run)?),
+    })
+}
+
+/// The verdict on a board, with up to `most` moves; and in normal play, the value of each heap.
+pub fn verdict(
+    rules: &Rules,
+    board: &Board,
+    convention: Convention,
+    max: Option<u64>,
+    most: usize,
+    store: &Store,
+) -> Result<(Verdict, Option<Vec<u64>>)> {
+    let mut judge = judge(rules, board, convention, max, store)?;
+    let verdict = Verdict::of(rules, &mut *judge, board, most, &store.run)?;
+    if convention.is_misere() {
+        return Ok((verdict, None));
+    }
+    let values = board.heaps().into_iter().map(|heap| judge.value(&[heap]));
+    Ok((verdict, values.collect::<Result<_>>()?))
 }
 
 type Found<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;

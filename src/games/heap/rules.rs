@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
+use crate::engine::Ruleset;
+
 /// The bits of a code digit: what may be left of a heap after taking that digit's number.
 pub const NOTHING: u8 = 1;
 pub const ONE_HEAP: u8 = 2;
@@ -13,7 +15,7 @@ pub const THREE_HEAPS: u8 = 8;
 ///
 /// They are parsed from what `gametab heap` takes: a code (`0.77`, `0.3F`, `4.[3]`), a set
 /// (`sub:1,3,4`, `sub:squares`, `allbut:2,3`) or a name (`kayles`). They display in one
-/// canonical spelling.
+/// canonical spelling. As a [`Ruleset`], their parts are heaps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Rules(pub(super) Form);
 
@@ -95,12 +97,25 @@ impl Rules {
         self.0 == Form::Grundy
     }
 
+    /// Whether some move leaves exactly `left`, which are nonempty, of `heap`.
+    pub(crate) fn allows(&self, heap: u64, left: &[u64]) -> bool {
+        let taken = left.iter().try_fold(heap, |rest, &part| rest.checked_sub(part));
+        let equal_halves = self.splits_unequally() && left.len() == 2 && left[0] == left[1];
+        left.len() < 4
+            && !equal_halves
+            && taken.is_some_and(|k| self.digit(k) >> left.len() & 1 == 1)
+    }
+}
+
+impl Ruleset for Rules {
+    type Part = u64;
+
     /// Calls `visit` with the heaps, ascending, that each move leaves of `heap`.
-    pub(crate) fn for_each_move<Stop>(
+    fn options(
         &self,
-        heap: u64,
-        mut visit: impl FnMut(&[u64]) -> ControlFlow<Stop>,
-    ) -> ControlFlow<Stop> {
+        &heap: &u64,
+        mut visit: impl FnMut(&[u64]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         for (taken, digit) in self.takes(heap) {
             let left = heap - taken;
             if digit & NOTHING != 0 && left == 0 {
@@ -125,13 +140,8 @@ impl Rules {
         ControlFlow::Continue(())
     }
 
-    /// Whether some move leaves exactly `left`, which are nonempty, of `heap`.
-    pub(crate) fn allows(&self, heap: u64, left: &[u64]) -> bool {
-        let taken = left.iter().try_fold(heap, |rest, &part| rest.checked_sub(part));
-        let equal_halves = self.splits_unequally() && left.len() == 2 && left[0] == left[1];
-        left.len() < 4
-            && !equal_halves
-            && taken.is_some_and(|k| self.digit(k) >> left.len() & 1 == 1)
+    fn effort(&self, &heap: &u64) -> f32 {
+        heap as f32
     }
 }
 

@@ -9,7 +9,7 @@ use super::values::Values;
 use crate::error::Result;
 use crate::run::Run;
 
-/// Up to here the values are too few to be worth releasing before the end.
+/// Up to here the values are too few to be worth storing before the end.
 const FEW: usize = 1 << 12;
 
 pub struct Sequence {
@@ -21,6 +21,8 @@ pub struct Sequence {
     /// How many values there are to be at the next search for a proof, and how many one takes.
     next_search: usize,
     proof_needs: usize,
+    /// How many there were at the last search.
+    searched: Option<usize>,
 }
 
 impl Sequence {
@@ -29,20 +31,20 @@ impl Sequence {
         let (solver, theorem) = (Solver::new(rules, &values, end), Theorem::of(rules));
         let next_search = if theorem.is_some() { values.len().max(64) } else { usize::MAX };
         let proof_needs = if theorem.is_some() { 0 } else { usize::MAX };
-        Sequence { values, proof: None, solver, theorem, next_search, proof_needs }
+        Sequence { values, proof: None, solver, theorem, next_search, proof_needs, searched: None }
     }
 
     /// Solves up to `end` values, or until a period is proved.
     ///
-    /// `release` is shown the values so far, and a range of them that is new and falls short of the
+    /// `emit` is shown the values so far, and a range of them that is new and falls short of the
     /// end of any proof. So a table that stores those never lacks a certificate that it could have.
     pub fn solve(
         &mut self,
         end: usize,
         run: &Run,
-        mut release: impl FnMut(&Values, Range<usize>) -> Result<()> + Send,
+        mut emit: impl FnMut(&Values, Range<usize>) -> Result<()> + Send,
     ) -> Result<()> {
-        let mut released = self.values.len();
+        let mut emitted = self.values.len();
         // Inside the pool, a step hands work to other threads without waking this one.
         run.parallel(|| {
             while self.proof.is_none() {
@@ -63,9 +65,9 @@ impl Sequence {
                 };
                 let mut outcome = Ok(());
                 self.solver.advance(&mut self.values, stop, run, |values| {
-                    let fresh = released..safe.clamp(released, values.len().max(released));
-                    released = fresh.end;
-                    outcome = release(values, fresh);
+                    let fresh = emitted..safe.clamp(emitted, values.len().max(emitted));
+                    emitted = fresh.end;
+                    outcome = emit(values, fresh);
                 });
                 outcome?;
             }
@@ -74,6 +76,9 @@ impl Sequence {
     }
 
     fn search(&mut self) {
+        if self.searched.replace(self.values.len()) == Some(self.values.len()) {
+            return;
+        }
         match self.theorem.map(|theorem| theorem.search(&self.values)) {
             Some(Search::Proved(proof)) => {
                 self.values.truncate(proof.heaps);

@@ -11,9 +11,13 @@ use super::values::{Values, at_any_width};
 use super::{Rules, Tally};
 use crate::error::{Result, refuse};
 use crate::run::Run;
-use crate::table::{Certificate, Column, Header, Key, Table, Writer};
+use crate::store::digest;
+use crate::table::{Certificate, Header, Table, Writer};
 use crate::text::show::grouped;
 
+pub const GAME: &str = "heap";
+/// Rules longer than this are named by their digest.
+const LONGEST_NAME: usize = 100;
 /// The largest heap that a table may be asked to reach.
 const LARGEST_HEAP: u64 = 1 << 48;
 /// Rows are read and written this many at a time.
@@ -53,18 +57,26 @@ impl Goal {
 }
 
 pub fn header(rules: &Rules) -> Header {
-    let columns = vec![Column::key("n"), Column::integer("grundy"), Column::outcome()];
-    Header::new("heap", json!({"rules": rules.to_string()}), Key::Counter { start: 0 }, columns)
+    Header::of_sequence(GAME, json!({"rules": rules.to_string()}), 0)
 }
 
-/// Extends the table that `writer` holds, whose rows so far are `stored`.
+/// The name of a game's table, without its extension.
+pub fn name(rules: &Rules) -> String {
+    let code = rules.to_string();
+    let code = if code.len() > LONGEST_NAME { digest::of_lines([&code]) } else { code };
+    // Not every file system takes a colon.
+    format!("heap-{}", code.replace(':', "-"))
+}
+
+/// Extends the table that `writer` holds, whose rows so far are `stored`. Returns the values
+/// that prove a period, if any do.
 pub fn tabulate(
     rules: &Rules,
     goal: Goal,
     stored: Option<&Table>,
     writer: &mut Writer,
     run: &Run,
-) -> Result<()> {
+) -> Result<Option<Sequence>> {
     let mut end = goal.max as usize + 1;
     if goal.until == Until::Max {
         writer.reserve((end as u64 - writer.rows()) as f64, run)?;
@@ -83,7 +95,7 @@ pub fn tabulate(
     // Most games prove a period early on, and then need neither the time nor the memory.
     let early = end.min(ENOUGH_OBSERVED);
     solve(&mut sequence, early)?;
-    if sequence.proof.is_none() && ends_by_sight(rules, goal, &sequence.values) {
+    if sequence.proof.is_none() && stops_at_pattern(rules, goal, &sequence.values) {
         end = early;
     }
     if sequence.proof.is_none() && goal.until == Until::Max {
@@ -99,7 +111,7 @@ pub fn tabulate(
             writer.commit_if_due()?;
         }
     }
-    Ok(())
+    Ok(Some(sequence).filter(|sequence| sequence.proof.is_some()))
 }
 
 /// Writes the rows that were held back, and the certificate.
@@ -112,7 +124,7 @@ fn finish(sequence: &Sequence, writer: &mut Writer) -> Result<()> {
 }
 
 /// Whether a search with no end in sight stops after the first of these unproved `values`.
-fn ends_by_sight(rules: &Rules, goal: Goal, values: &Values) -> bool {
+fn stops_at_pattern(rules: &Rules, goal: Goal, values: &Values) -> bool {
     goal.until == Until::Pattern
         && period::may_escape_proof(rules)
         && values.len() >= ENOUGH_OBSERVED
@@ -124,11 +136,12 @@ pub fn searched(rules: &Rules, goal: Goal, table: &Table, run: &Run) -> Result<O
     if goal.until == Until::Max || !period::may_escape_proof(rules) {
         return Ok(None);
     }
-    let mut values = read(table, table.rows().min(goal.max + 1), run)?;
-    if ends_by_sight(rules, goal, &values) {
-        values.truncate(ENOUGH_OBSERVED);
+    let rows = table.rows().min(goal.max + 1);
+    let first = read(table, rows.min(ENOUGH_OBSERVED as u64), run)?;
+    if first.len() as u64 == rows || stops_at_pattern(rules, goal, &first) {
+        return Ok(Some(first));
     }
-    Ok(Some(values))
+    read(table, rows, run).map(Some)
 }
 
 /// The values of `heaps`, which are past the preperiod.

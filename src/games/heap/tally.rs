@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::period::Pattern;
 use super::values::{Value, Values};
 use crate::error::Result;
-use crate::table::{Column, Header, Key, Writer};
+use crate::table::{Column, Header, Key, Table, Writer};
 
 /// Values below this are counted in an array.
 const SMALL: u64 = 1 << 16;
@@ -83,6 +83,13 @@ impl Tally {
     pub fn header(parameters: Json) -> Header {
         let columns = vec![Column::integer("grundy"), Column::integer("count")];
         Header::new("heap", parameters, Key::Sorted { columns: 1 }, columns)
+    }
+
+    /// The counts, as a table that is not stored.
+    pub fn histogram(&self) -> Result<Table> {
+        let mut writer = Writer::create(None, Tally::header(serde_json::json!({})))?;
+        self.write_counts(&mut writer)?;
+        writer.finish()
     }
 
     pub fn write_counts(&self, writer: &mut Writer) -> Result<()> {

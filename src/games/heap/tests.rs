@@ -1,15 +1,15 @@
 //! Every solver against the definition.
 
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
-
 use proptest::prelude::*;
 
 use super::position::Solved;
 use super::solver::Solver;
-use super::{Rules, Values, plain};
+use super::{Board, Rules, Values};
+use crate::engine::Convention;
+use crate::engine::plain::by_options;
 use crate::run::{Kernel, Run};
-use crate::testing::seeded;
+use crate::testing::{assert_judged_rightly, seeded};
+use crate::text::show::joined;
 
 pub const OCTAL: &str = r"[04]\.[0-7]{0,4}[1-7]";
 pub const ANY_RULES: &str = r"[048C]\.[0-79CF]{1,3}(\[[0-7F]{1,2}\])?|0\.[0-3]{1,4}\[3\]|(sub|allbut):[1-9](,1?[1-9]){0,3}(,12\.\.1[5-9])?|sub:squares|grundy";
@@ -26,6 +26,18 @@ pub fn solve(rules: &Rules, ends: &[usize], kernel: Kernel) -> Vec<u64> {
     (0..values.len()).map(|heap| values.get(heap) as u64).collect()
 }
 
+/// G(`heap`) by the definition, given the values of the smaller heaps.
+fn from_smaller(rules: &Rules, heap: u64, values: &[u64]) -> u64 {
+    by_options(rules, Convention::Normal, &heap, |&part| Ok(values[part as usize])).unwrap()
+}
+
+/// G(0) to G(`max`).
+pub fn by_definition(rules: &Rules, max: u64) -> Vec<u64> {
+    let mut values = Vec::new();
+    (0..=max).for_each(|heap| values.push(from_smaller(rules, heap, &values)));
+    values
+}
+
 fn first_difference(a: &[u64], b: &[u64]) -> Option<usize> {
     (0..a.len().max(b.len())).find(|&heap| a.get(heap) != b.get(heap))
 }
@@ -36,7 +48,7 @@ fn every_kernel_agrees_with_the_definition_in_every_regime() {
     for code in "0.454 0.167 0.104 0.106 0.127 0.354 0.16 0.376 0.161 grundy 0.007 0.764".split(' ')
     {
         let rules = code.parse().unwrap();
-        let plain = plain::values(&rules, 5000);
+        let plain = by_definition(&rules, 5000);
         for kernel in Kernel::available() {
             let solved = solve(&rules, &[3001, 5001], kernel);
             assert_eq!(first_difference(&solved, &plain), None, "{code} on {kernel:?}");
@@ -51,7 +63,7 @@ fn far_terms_and_late_rare_heaps_agree_with_the_definition() {
         let rules = code.parse().unwrap();
         let best = solve(&rules, &[end], Kernel::best());
         for heap in (end - 9000..end).step_by(37) {
-            assert_eq!(best[heap], plain::value(&rules, heap as u64, |part| best[part as usize]));
+            assert_eq!(best[heap], from_smaller(&rules, heap as u64, &best));
         }
         let portable = solve(&rules, &[20_011, 30_000], Kernel::PORTABLE);
         assert_eq!(first_difference(&portable, &best[..30_000]), None, "{code}");
@@ -71,14 +83,14 @@ proptest! {
     fn octal_games_agree_with_the_definition(code in OCTAL, pause in 0..1500_usize) {
         let rules = code.parse().unwrap();
         let solved = solve(&rules, &[pause, 1501], Kernel::best());
-        prop_assert_eq!(first_difference(&solved, &plain::values(&rules, 1500)), None);
+        prop_assert_eq!(first_difference(&solved, &by_definition(&rules, 1500)), None);
     }
 
     #[test]
     fn long_codes_agree_with_the_definition(code in r"0\.[0-7]{2}0{40,130}[1-7]0{0,9}[1-7]") {
         let rules = code.parse().unwrap();
         let solved = solve(&rules, &[1501], Kernel::best());
-        prop_assert_eq!(first_difference(&solved, &plain::values(&rules, 1500)), None);
+        prop_assert_eq!(first_difference(&solved, &by_definition(&rules, 1500)), None);
     }
 }
 
@@ -88,7 +100,7 @@ proptest! {
     #[test]
     fn all_other_rules_agree_with_the_definition(code in ANY_RULES, pause in 0..90_usize) {
         let rules = code.parse().unwrap();
-        prop_assert_eq!(solve(&rules, &[pause, 91], Kernel::best()), plain::values(&rules, 90));
+        prop_assert_eq!(solve(&rules, &[pause, 91], Kernel::best()), by_definition(&rules, 90));
     }
 
     #[test]
@@ -97,20 +109,7 @@ proptest! {
         heaps in prop::collection::vec(1..90_u64, 1..4),
     ) {
         let (rules, run): (Rules, _) = (code.parse().unwrap(), Run::default());
-        let values = plain::values(&rules, 90);
-        let sum = |heaps: &[u64]| heaps.iter().fold(0, |sum, &heap| sum ^ values[heap as usize]);
-        let mut wins = BTreeSet::new();
-        for (index, &heap) in heaps.iter().enumerate() {
-            let _ = rules.for_each_move::<()>(heap, |left| {
-                if sum(&heaps) ^ sum(&[heap]) == sum(left) {
-                    wins.insert((index, left.to_vec()));
-                }
-                ControlFlow::Continue(())
-            });
-        }
-        let solved = Solved::new(&rules, 90, None, None, &run).unwrap();
-        let found = solved.winning_moves(&heaps, |_| true, usize::MAX, &run).unwrap();
-        prop_assert_eq!(found.len(), wins.len());
-        prop_assert_eq!(BTreeSet::from_iter(found), wins);
+        let board = Board::read(&rules, &joined(heaps, ",")).unwrap();
+        assert_judged_rightly(&rules, &mut Solved::new(&rules, 90, None, None, &run).unwrap(), &board);
     }
 }

@@ -8,10 +8,14 @@ use super::period::Proof;
 use super::rules::THREE_HEAPS;
 use super::values::Values;
 use super::window::{self, Job, State, Summary};
-use super::{Goal, Rules, Until, misere, plain, table};
+use super::{Goal, Rules, Until, misere, table};
+use crate::analysis::Columns;
+use crate::engine::Convention;
+use crate::engine::verify::Verifier;
 use crate::error::Result;
+use crate::games::entry::{Entry, TableKind};
 use crate::run::Run;
-use crate::table::Table;
+use crate::table::{Header, Table};
 use crate::text::show::{counted, grouped};
 
 /// The first heaps, and as many more picked at random, are recomputed.
@@ -19,17 +23,46 @@ const SAMPLE: u64 = 500;
 /// Fewer are picked where they would have more than about this many moves between them.
 const MOST_MOVES: f64 = 4e9;
 
-pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
-    let parameters = &table.header().parameters;
-    if parameters.contains_key("misere") {
-        return misere::verify(table, deep, run);
+pub const ENTRY: Entry =
+    Entry::new(table::GAME, recognise, Columns { count: Some("count"), ..Columns::NONE });
+
+enum Contents {
+    Values,
+    MisereValues,
+    WindowCounts,
+}
+
+struct Kind(Rules, Contents);
+
+fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
+    let contents = match Convention::of(header) {
+        Convention::Misere => Contents::MisereValues,
+        _ if header.parameters.contains_key("window") => Contents::WindowCounts,
+        _ => Contents::Values,
+    };
+    Some(Box::new(Kind(header.text("rules")?.parse().ok()?, contents)))
+}
+
+impl TableKind for Kind {
+    fn header(&self) -> Header {
+        match self.1 {
+            Contents::Values => table::header(&self.0),
+            Contents::MisereValues => misere::header(&self.0),
+            Contents::WindowCounts => window::header(&self.0),
+        }
     }
-    let rules = parameters.get("rules").and_then(|rules| rules.as_str()?.parse().ok());
-    let is = |header: fn(&Rules) -> _, rules| table.header().same_table(&header(rules));
-    match &rules {
-        Some(rules) if is(table::header, rules) => of_values(table, rules, deep, run),
-        Some(rules) if is(window::header, rules) => of_window(table, rules, deep, run),
-        _ => Err(table.damaged("its header is not that of a heap game")),
+
+    fn title(&self) -> Option<String> {
+        let convention = Convention::new(matches!(self.1, Contents::MisereValues));
+        Some(self.0.title() + convention.mark(", misère play"))
+    }
+
+    fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
+        match self.1 {
+            Contents::Values => of_values(table, &self.0, deep, run),
+            Contents::MisereValues => misere::verify(table, &self.0, deep, run),
+            Contents::WindowCounts => of_window(table, &self.0, deep, run),
+        }
     }
 }
 
@@ -55,13 +88,13 @@ fn of_values(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<
 
 /// Compares every row past the preperiod with the block, apart from the search that found it.
 fn follows(table: &Table, proof: Proof, values: &Values, run: &Run) -> Result<()> {
-    let mut codes = Vec::new();
+    let mut stored = Vec::new();
     for first in (proof.pattern.preperiod as u64..table.rows()).step_by(1 << 16) {
         run.check()?;
         let heaps = first..table.rows().min(first + (1 << 16));
-        table.codes(1, heaps.clone(), &mut codes)?;
+        table.codes(1, heaps.clone(), &mut stored)?;
         let due = table::repeat(proof.pattern, values, heaps.clone());
-        if let Some((heap, _)) = heaps.zip(codes.iter().zip(&due)).find(|(_, (a, b))| a != b) {
+        if let Some((heap, _)) = heaps.zip(stored.iter().zip(&due)).find(|(_, (a, b))| a != b) {
             return Err(table.damaged(format!("heap {heap} does not follow the period")));
         }
     }
@@ -89,21 +122,13 @@ pub fn recompute(table: &Table, rules: &Rules, values: &Values, run: &Run) -> Re
         (0..len.min(SAMPLE)).chain([len - 1]).chain(picked).filter(&mut affordable).collect();
     heaps.sort_unstable();
     heaps.dedup();
-    let value = |heap: u64| values.get(heap as usize) as u64;
-    let wrong = run.parallel(|| {
-        heaps.par_iter().find_map_first(|&heap| {
-            let right = run.check().map_or(value(heap), |()| plain::value(rules, heap, value));
-            (right != value(heap)).then_some((heap, right))
-        })
-    });
-    run.check()?;
-    match wrong {
-        None => Ok(heaps.len() as u64),
-        Some((heap, right)) => {
-            let found = value(heap);
-            Err(table.damaged(format!("heap {heap} has value {right}, but it has {found}")))
-        }
-    }
+    let value = |&heap: &u64| values.get(heap as usize) as u64;
+    let verifier = Verifier::new(table, rules, Convention::Normal, run);
+    let check = |heap: &u64| {
+        verifier.by_options(heap, value(heap), format_args!("heap {heap}"), |part| Ok(value(part)))
+    };
+    let fault = run.parallel(|| heaps.par_iter().find_map_first(|heap| check(heap).err()));
+    fault.map_or(Ok(heaps.len() as u64), Err)
 }
 
 fn of_window(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<String>> {

@@ -14,15 +14,16 @@ mod plain;
 mod play;
 mod proof;
 mod rule;
+mod study;
 pub mod tables;
 #[cfg(test)]
 mod tests;
 mod verify;
 
-pub use board::{Board, Symbol, Writing, label_name};
-pub use explain::Explanation;
+pub use board::{Board, Symbol, label_name};
 pub use law::{Law, from_the_start};
 pub use play::Game;
 pub use proof::{Proof, prove};
 pub use rule::{Grades, Rule};
-pub use verify::verify;
+pub use study::{EmptyBoard, LONGEST_GRADED, Study};
+pub use verify::ENTRY;

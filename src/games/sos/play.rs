@@ -2,8 +2,9 @@
 
 use super::board::{Board, Symbol, Writing, spelled};
 use super::rule::Rule;
+use crate::engine::Move;
+use crate::engine::play::{Advice, Playable};
 use crate::error::{Result, bad_input};
-use crate::games::play::{Advice, Move, Playable};
 use crate::nimber::Outcome;
 use crate::text::show::{aligned, quoted};
 
@@ -22,7 +23,7 @@ fn after(board: &Board, writing: Writing) -> Move<Board> {
 impl Playable for Game {
     type Position = Board;
 
-    fn instructions(&self) -> String {
+    fn instructions(&self, _: &Board) -> String {
         "Type a letter and a square, such as S4 or O 7. Whoever completes SOS wins.".to_owned()
     }
 

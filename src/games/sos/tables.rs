@@ -10,6 +10,7 @@ use super::rule::Rule;
 use crate::error::{Result, refuse};
 use crate::nimber::Outcome;
 use crate::run::Run;
+use crate::store::Store;
 use crate::table::{Column, Header, Key, Kind, ProvedPeriod, Source, Table, Writer};
 
 /// The longest boards whose numbers fit in 64 bits. Memory runs out long before.
@@ -30,8 +31,17 @@ pub fn lengths_header(rule: &Rule) -> Result<Header> {
     Ok(header)
 }
 
+/// The stored table of empty boards, as far as `max` at least.
+pub fn lengths(rule: &Rule, max: u64, store: &Store) -> Result<Table> {
+    Board::check_length(max)?;
+    let extend = |_: Option<&Table>, writer: &mut Writer| {
+        write_lengths(&Law::of(rule), max, writer, &store.run)
+    };
+    store.growing("sos", lengths_header(rule)?, |stored| stored.rows() >= max, extend)
+}
+
 /// Extends the table of empty boards to `max`, and at least through the first period.
-pub fn write_lengths(law: &Law, max: u64, writer: &mut Writer, run: &Run) -> Result<()> {
+fn write_lengths(law: &Law, max: u64, writer: &mut Writer, run: &Run) -> Result<()> {
     let max = max.max(law.preperiod + law.period - 1);
     writer.reserve(max.saturating_sub(writer.rows()) as f64, run)?;
     let stage = run.stage("lengths", max).resumed_at(writer.rows());
@@ -73,8 +83,16 @@ pub fn boards_header(length: u64) -> Result<Header> {
     Ok(Header::new("sos", json!({"length": length}), Key::Word, columns))
 }
 
+/// The stored table of every board of a length, and its name.
+pub fn boards(length: u64, store: &Store) -> Result<(Table, String)> {
+    let name = format!("sos-exhaustive-{length}");
+    let fill =
+        |writer: &mut Writer| write_boards(length as u32, writer, store.is_saving(), &store.run);
+    Ok((store.table(&name, boards_header(length)?, fill)?, name))
+}
+
 /// Solves every board of a length. A table that is not `saved` shares the memory with the solver.
-pub fn write_boards(length: u32, writer: &mut Writer, saved: bool, run: &Run) -> Result<()> {
+pub(super) fn write_boards(length: u32, writer: &mut Writer, saved: bool, run: &Run) -> Result<()> {
     let boards = 3_f64.powi(length as i32);
     run.reserve(
         if saved { boards } else { 2.0 * boards },

@@ -6,8 +6,8 @@ use proptest::prelude::*;
 
 use super::board::{Board, Label, Symbol, for_the_mover};
 use super::exhaustive::Solved;
-use super::{Game, Law, Rule, patterns, plain, prove, tables, verify};
-use crate::games::play::Playable;
+use super::{Game, Law, Rule, patterns, plain, prove, tables};
+use crate::engine::play::Playable;
 use crate::nimber::Outcome;
 use crate::run::Run;
 use crate::table::Writer;
@@ -111,7 +111,7 @@ fn deep_verification_names_a_wrong_board() {
     records[2 * 27] = Outcome::D as u8;
     let mut writer = Writer::create(None, tables::boards_header(4).unwrap()).unwrap();
     writer.extend_records(&records).unwrap();
-    let fault = verify(&writer.finish().unwrap(), true, &Run::default()).unwrap_err();
+    let fault = crate::games::verify(&writer.finish().unwrap(), true, &Run::default()).unwrap_err();
     assert!(fault.to_string().contains("S... is N"), "{fault}");
 }
 

@@ -9,30 +9,59 @@ use super::law::Law;
 use super::plain;
 use super::rule::Rule;
 use super::tables::{self, PIECE, record};
+use crate::analysis::Columns;
 use crate::error::{Error, Result};
+use crate::games::entry::{Entry, TableKind};
 use crate::run::Run;
-use crate::table::{Key, Table};
+use crate::table::{Header, Table};
 use crate::text::show::{counted, grouped};
 
 /// Minimax recomputes boards with up to this many empty squares.
 const PLAIN_SQUARES: usize = 10;
 const SAMPLES: u64 = 300;
 
-pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
-    let (header, rule) = (table.header(), Rule::default());
-    let length = header.parameters.get("length").and_then(|length| length.as_u64());
-    let expected = match (&header.key, length) {
-        (Key::Word, Some(length)) => tables::boards_header(length).ok(),
-        _ => Some(tables::lengths_header(&rule)?),
-    };
-    if expected.as_ref() != Some(header) {
-        return Err(table.damaged("its header or certificate is not that of an SOS table"));
+pub const ENTRY: Entry = Entry::new(
+    "sos",
+    recognise,
+    Columns { keys: &[&["position"]], names: &["position"], ..Columns::NONE },
+);
+
+/// The table of empty boards, or that of every board of one `length`.
+struct Kind {
+    header: Header,
+    length: Option<u64>,
+}
+
+fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
+    let length = header.number("length");
+    let header =
+        length.map_or_else(|| tables::lengths_header(&Rule::default()), tables::boards_header);
+    Some(Box::new(Kind { header: header.ok()?, length }))
+}
+
+impl TableKind for Kind {
+    fn header(&self) -> Header {
+        self.header.clone()
     }
-    match length.map(|length| length as u32) {
-        None => lengths(table, &rule, deep, run),
-        Some(length) if table.rows() != 3_u64.pow(length) => Err(table.damaged("it lacks boards")),
-        Some(length) if deep => boards(table, length, &rule, run),
-        Some(_) => Ok(Vec::new()),
+
+    fn title(&self) -> Option<String> {
+        Some(self.length.map_or("SOS: empty boards".to_owned(), |length| {
+            format!("SOS: all boards of length {length}")
+        }))
+    }
+
+    fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
+        if self.header != *table.header() {
+            return Err(table.damaged("its header or certificate is not that of an SOS table"));
+        }
+        match self.length.map(|length| length as u32) {
+            None => lengths(table, &Rule::default(), deep, run),
+            Some(length) if table.rows() != 3_u64.pow(length) => {
+                Err(table.damaged("it lacks boards"))
+            }
+            Some(length) if deep => boards(table, length, &Rule::default(), run),
+            Some(_) => Ok(Vec::new()),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Board;
+use super::board::Board;
 use crate::games::boxing::arena::Square;
 
 /// Positions visited for each 100 nodes of the player's, which takes a little longer.

@@ -3,7 +3,7 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::Board;
+use super::board::Board;
 use crate::games::boxing::arena::Square;
 use crate::games::boxing::grid::Field;
 

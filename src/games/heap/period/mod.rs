@@ -69,6 +69,14 @@ impl Pattern {
     pub fn block(self) -> Range<usize> {
         self.preperiod..self.preperiod + self.period
     }
+
+    /// The heaps before the preperiod that depart from the pattern, were it carried back to them.
+    pub fn exceptions(self, values: &Values) -> impl Iterator<Item = usize> + Clone {
+        (0..self.preperiod).filter(move |&heap| {
+            let rounds = (self.preperiod - heap).div_ceil(self.period);
+            values.get(heap) + rounds * self.saltus != values.get(heap + rounds * self.period)
+        })
+    }
 }
 
 impl fmt::Display for Pattern {
@@ -124,6 +132,27 @@ impl Theorem {
             Theorem::GuySmith { .. } => "the three-heap theorem",
             Theorem::Subtraction { .. } => "the subtraction theorem",
             Theorem::AllBut { .. } => "the all-but theorem",
+        }
+    }
+
+    /// The theorem in two lines, with this game's numbers in it.
+    pub fn statement(self) -> String {
+        match self {
+            Theorem::GuySmith { parts, largest_take } => {
+                let bound = if parts == 2 { "2·n0 + p" } else { "3·n0 + 2·p" };
+                format!(
+                    "if G(n + p) = G(n) for n0 ≤ n < {bound} + t, where n0 ≥ 1 and no move\n\
+                 takes more than t = {largest_take}, then it holds for all n ≥ n0."
+                )
+            }
+            Theorem::Subtraction { largest_take } => format!(
+                "if G(n + p) = G(n) for t = {largest_take} heaps in a row, where no move takes more\n\
+             than t, then it holds for all later n."
+            ),
+            Theorem::AllBut { last_exception } => format!(
+                "if any amount over t = {last_exception} may be taken, and both the last t values and\n\
+             the set of older ones rise by s in p heaps, then G(n + p) = G(n) + s from there on."
+            ),
         }
     }
 

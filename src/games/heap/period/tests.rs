@@ -1,8 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::games::heap::plain;
-use crate::games::heap::tests::{ANY_RULES, OCTAL, solve};
+use crate::games::heap::tests::{ANY_RULES, OCTAL, by_definition, solve};
 use crate::run::Kernel;
 use crate::testing::seeded;
 
@@ -22,7 +21,7 @@ fn proof(rules: &Rules, values: &[u64]) -> Option<Proof> {
 fn a_short_run_of_equal_values_proves_nothing() {
     for (code, max) in [("0.04", 3), ("0.31", 4)] {
         let rules = code.parse().unwrap();
-        assert_eq!(proof(&rules, &plain::values(&rules, max)), None, "{code}");
+        assert_eq!(proof(&rules, &by_definition(&rules, max)), None, "{code}");
     }
 }
 
@@ -37,7 +36,7 @@ fn known_periods_are_proved() {
         ("allbut:1", 0, 2, 1),
     ] {
         let rules = code.parse().unwrap();
-        let found = proof(&rules, &plain::values(&rules, 200)).unwrap();
+        let found = proof(&rules, &by_definition(&rules, 200)).unwrap();
         assert_eq!(found.pattern, Pattern { preperiod, period, saltus }, "{code}");
     }
 }

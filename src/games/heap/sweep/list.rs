@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
 
-use sha2::{Digest, Sha256};
-
 use crate::error::{Error, Result, bad_input, refuse};
 use crate::games::heap::Rules;
 use crate::games::heap::rules::Form;
+use crate::store::digest;
 use crate::text::delimited::{self, Record};
 use crate::text::number;
 use crate::text::show::{grouped, quoted};
@@ -109,18 +108,10 @@ impl Games {
         self.add_pattern(field).map_err(|error| error.at(format!("line {line}")))
     }
 
-    /// Names the whole list, in 16 hexadecimal digits.
-    pub fn digest<'a>(codes: impl IntoIterator<Item = &'a String>) -> String {
-        let hash = codes
-            .into_iter()
-            .fold(Sha256::new(), |hash, c| hash.chain_update(c).chain_update("\n"));
-        format!("{:x}", hash.finalize())[..16].to_owned()
-    }
-
     /// Deals the games out in a fixed shuffle, since hard codes tend to be alike.
     pub fn shard(self, Shard { index, count }: Shard) -> Games {
         let mut games: Vec<_> = self.by_code.into_iter().collect();
-        games.sort_by_cached_key(|(code, _)| Games::digest([code]));
+        games.sort_by_cached_key(|(code, _)| digest::of_lines([code]));
         let dealt = games.into_iter().skip(index as usize - 1).step_by(count as usize);
         Games { by_code: dealt.collect(), ..self }
     }

@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::list::{Games, Shard};
-use super::{Finding, Findings};
+use super::finding::{Finding, Findings};
+use super::list::Shard;
+use crate::disk::Claim;
 use crate::error::{Result, bad_input, refuse};
+use crate::store::digest;
 use crate::table::{Column, Header, Key, Kind, NULL, Table, Writer};
 use crate::text::show::{grouped, joined, quoted};
+
+pub const GAME: &str = "sweep";
 
 /// The parameters of a sweep.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +34,7 @@ impl Plan {
             Column::integer("period").nullable(),
             Column::integer("largest"),
         ];
-        Header::new("sweep", json!(self), Key::Sorted { columns: 1 }, columns)
+        Header::new(GAME, json!(self), Key::Sorted { columns: 1 }, columns)
     }
 
     pub fn write(&self, findings: &Findings, writer: &mut Writer) -> Result<()> {
@@ -41,14 +45,26 @@ impl Plan {
         })
     }
 
+    /// The whole table, at the claimed path or else in memory.
+    pub fn table(&self, findings: &Findings, claim: Option<Claim>) -> Result<Table> {
+        let mut writer = Writer::create(claim, self.header())?;
+        self.write(findings, &mut writer)?;
+        writer.finish()
+    }
+
+    pub(super) fn of(header: &Header) -> Option<Plan> {
+        serde_json::from_value::<Plan>(json!(header.parameters))
+            .ok()
+            .filter(|plan| plan.shard.is_valid())
+    }
+
     pub fn read(table: &Table) -> Result<(Plan, Findings)> {
-        if table.game() != "sweep" {
+        if table.game() != GAME {
             bad_input!("{} is not the table of a sweep", table.path().display());
         }
-        let plan = serde_json::from_value::<Plan>(json!(table.header().parameters)).ok();
-        let plan = (plan
-            .filter(|plan| plan.shard.is_valid() && plan.header().same_table(table.header())))
-        .ok_or_else(|| table.damaged("its header is not that of a sweep"))?;
+        let plan = Plan::of(table.header())
+            .filter(|plan| plan.header().same_table(table.header()))
+            .ok_or_else(|| table.damaged("its header is not that of a sweep"))?;
         let mut findings = Findings::new();
         table.for_each_row(0..table.rows(), |codes| {
             let period = (codes[3] != NULL).then_some((codes[2], codes[3]));
@@ -109,7 +125,7 @@ pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<(Plan, F
         many => refuse!("{} shards of {count} are missing: {named}, …", grouped(many as u64)),
     }
     let findings: Findings = shards.into_values().flat_map(|shard| shard.2).collect();
-    if Games::digest(findings.keys()) != plan.digest {
+    if digest::of_lines(findings.keys()) != plan.digest {
         refuse!("the shards conflict: their games are not the list that they were cut from");
     }
     Ok((Plan { shard: Shard::WHOLE, ..plan }, findings))

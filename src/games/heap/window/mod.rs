@@ -14,8 +14,7 @@ use std::time::{Duration, Instant};
 use cursor::Cursor;
 use serde::{Deserialize, Serialize};
 use sliding::Sliding;
-use summary::Rare;
-pub use summary::{Summary, WindowProof, header};
+pub use summary::{Rare, Summary, WindowProof, header};
 
 use super::octal::Census;
 use super::period::{Proof, Theorem};
@@ -33,7 +32,7 @@ pub const HEAD: usize = 1 << 22;
 /// What a run may use, and so the largest value that it can count.
 const MEMORY: u64 = 200 << 20;
 const LARGEST_VALUE: u64 = 1 << 20;
-const FIRST_STOP: usize = 1 << 16;
+const FIRST_PAUSE: usize = 1 << 16;
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 /// All that a run needs to carry on.
@@ -103,11 +102,11 @@ impl Job<'_> {
             true => self.save(&State::Start(values.clone())),
             false => Ok(()),
         };
-        // It stops each time the heaps double, to see whether there is any use in going on.
-        let mut stop = FIRST_STOP.max(sequence.values.len());
+        // It pauses each time the heaps double, to see whether there is any use in going on.
+        let mut pause = FIRST_PAUSE.max(sequence.values.len());
         let mut has_warned = false;
         loop {
-            let solved = sequence.solve(stop.min(end), run, |values, _| {
+            let solved = sequence.solve(pause.min(end), run, |values, _| {
                 stage.set(values.len() as u64);
                 if saved.elapsed() > SAVE_INTERVAL {
                     save(values)?;
@@ -123,23 +122,23 @@ impl Job<'_> {
             check_value(Some(tally.largest))?;
             if sequence.proof.is_some() {
                 return Ok(sequence);
-            } else if stop >= end {
+            } else if pause >= end {
                 return save(&sequence.values).map(|()| sequence);
             }
             if let Solver::Octal(octal) = &sequence.solver
                 && self.goal.max >= capacity
-                && octal.rare_heaps().len() > stop / 16
+                && octal.rare_heaps().len() > pause / 16
                 && !std::mem::replace(&mut has_warned, true)
             {
                 run.note(format!(
                     "Rare heaps are still frequent at {}. Unless they die out by {}, or a period \
                      is proved, this run will stop at {}.",
-                    grouped(stop as u64),
+                    grouped(pause as u64),
                     grouped(self.head as u64),
                     grouped(capacity - 1)
                 ));
             }
-            stop *= 2;
+            pause *= 2;
         }
     }
 

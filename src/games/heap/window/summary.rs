@@ -80,9 +80,9 @@ impl Summary {
         let mut summary: Summary = (window.and_then(|window| serde_json::from_value(window).ok()))
             .ok_or_else(|| table.damaged("its certificate is not that of a window run"))?;
         let (counts, mut heaps) = (&mut summary.tally.counts, 0);
-        table.for_each_row(0..table.rows(), |codes| {
-            heaps += u128::from(codes[1]);
-            counts.insert(codes[0], codes[1]);
+        table.for_each_row(0..table.rows(), |row| {
+            heaps += u128::from(row[1]);
+            counts.insert(row[0], row[1]);
             Ok(())
         })?;
         let largest = counts.keys().next_back().copied().unwrap_or(0);

@@ -1,0 +1,107 @@
+//! What columns mean. The games say so, by name, and that serves a CSV as well as a stored table.
+
+use super::plot::Plan;
+use crate::table::{GRUNDY, INDEX, OUTCOME};
+
+type Names = &'static [&'static str];
+
+/// What one game says of its columns. [`INDEX`], [`GRUNDY`] and [`OUTCOME`] need no mention.
+#[derive(Clone, Copy)]
+pub struct Columns {
+    /// The keys of its tables.
+    pub keys: &'static [Names],
+    /// A key of any length, whose columns are this word with 1, 2, … after it.
+    pub numbered_key: Option<&'static str>,
+    /// A column that counts positions by their Grundy value, which is then the key.
+    pub count: Option<&'static str>,
+    /// Columns that, beside a key, show a line to be a header.
+    pub values: Names,
+    /// Those that hold text, however much it looks like numbers.
+    pub texts: Names,
+    /// Those that hold names. These are numbers if all are numerals, but never a sequence.
+    pub names: Names,
+    /// Those that may be empty.
+    pub optional: Names,
+    /// First keys that go up a map, and not across it.
+    pub vertical: Names,
+    /// First keys of a map whose axes both run backward.
+    pub backward: Names,
+    /// The picture for a table, if it is one of the game's and wants a special one.
+    pub picture: fn(&Outline) -> Option<Plan>,
+}
+
+impl Columns {
+    pub const NONE: Columns = Columns {
+        keys: &[],
+        numbered_key: None,
+        count: None,
+        values: &[],
+        texts: &[],
+        names: &[],
+        optional: &[],
+        vertical: &[],
+        backward: &[],
+        picture: |_| None,
+    };
+}
+
+/// As much of a table as the choice of a picture needs.
+pub struct Outline<'a> {
+    pub key: Vec<&'a str>,
+    pub columns: Vec<&'a str>,
+    /// The last row, with `None` for what is no whole number.
+    pub last_row: Vec<Option<u64>>,
+}
+
+impl Outline<'_> {
+    pub fn has(&self, column: &str) -> bool {
+        self.columns.contains(&column)
+    }
+}
+
+/// What all the games say.
+#[derive(Clone, Default)]
+pub struct Glossary(Vec<Columns>);
+
+impl FromIterator<Columns> for Glossary {
+    fn from_iter<I: IntoIterator<Item = Columns>>(games: I) -> Self {
+        let shared = Columns {
+            keys: &[&[INDEX]],
+            values: &[GRUNDY, OUTCOME],
+            texts: &[OUTCOME],
+            ..Columns::NONE
+        };
+        Glossary(std::iter::once(shared).chain(games).collect())
+    }
+}
+
+impl Glossary {
+    /// Whether any game has `name` in one of its lists, such as `|game| game.texts`.
+    pub fn lists(&self, list: fn(&Columns) -> Names, name: &str) -> bool {
+        self.0.iter().any(|game| list(game).contains(&name))
+    }
+
+    /// The places of the key's columns, if the names are those of some game's table. A longer key
+    /// comes before a shorter one.
+    pub fn key(&self, names: &[String]) -> Option<Vec<usize>> {
+        let place = |name: &str| names.iter().position(|other| other == name);
+        let numbered = |word| (1..).map_while(|k| place(&format!("{word}{k}"))).collect::<Vec<_>>();
+        let mut numbered = self.0.iter().filter_map(|game| game.numbered_key).map(numbered);
+        let listed = || {
+            let keys = self.0.iter().flat_map(|game| game.keys);
+            let present = keys.filter_map(|key| key.iter().map(|name| place(name)).collect());
+            present.min_by_key(|key: &Vec<usize>| std::cmp::Reverse(key.len()))
+        };
+        let counted = || self.count(|name| place(name).is_some()).and(Some(vec![place(GRUNDY)?]));
+        numbered.find(|key| !key.is_empty()).or_else(listed).or_else(counted)
+    }
+
+    /// The column of counts, if `has` finds one.
+    pub fn count(&self, has: impl Fn(&str) -> bool) -> Option<&'static str> {
+        self.0.iter().filter_map(|game| game.count).find(|name| has(name))
+    }
+
+    pub fn picture(&self, outline: &Outline) -> Option<Plan> {
+        self.0.iter().find_map(|game| (game.picture)(outline))
+    }
+}

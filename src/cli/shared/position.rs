@@ -1,0 +1,87 @@
+//! What `--position` prints.
+
+use serde_json::{Map, Value, json};
+
+use super::{Format, GameOptions, print, print_json, with_stdout};
+use crate::engine::{Move, Verdict};
+use crate::error::{Result, bad_input};
+use crate::nimber::Outcome;
+use crate::table::export::{csv_line, inert};
+use crate::text::show::printable;
+
+/// A position in the list of moves is left out of the text if it is longer than this.
+const LONGEST_SHOWN: usize = 60;
+
+pub struct PositionReport {
+    /// Whole lines that show the position.
+    board: String,
+    /// It should have one more move than `--moves`, if there is one, to show that the list is cut.
+    verdict: Verdict,
+    /// Whole lines that say why.
+    pub reason: String,
+    /// The game's own JSON keys.
+    facts: Map<String, Value>,
+}
+
+impl PositionReport {
+    pub fn new(board: String, verdict: Verdict) -> Self {
+        PositionReport { board, verdict, reason: String::new(), facts: Map::new() }
+    }
+
+    pub fn fact(&mut self, key: &str, value: impl Into<Value>) {
+        self.facts.insert(key.to_owned(), value.into());
+    }
+
+    pub fn deliver(mut self, options: &GameOptions) -> Result<()> {
+        let more = self.verdict.moves.len() > options.moves;
+        self.verdict.moves.truncate(options.moves);
+        match options.format {
+            _ if options.json => print_json(&self.json(more)),
+            Format::Text => print(&self.text(more)),
+            Format::Csv => with_stdout(|out| {
+                csv_line(["move", "to"], out)?;
+                self.verdict
+                    .moves
+                    .iter()
+                    .try_for_each(|m| csv_line([inert(&m.words), inert(&m.to)], out))
+            }),
+            Format::Bfile => bad_input!("a position has no b-file; use --format csv or --json"),
+        }
+    }
+
+    fn json(self, more: bool) -> Value {
+        let moves: Vec<_> =
+            self.verdict.moves.iter().map(|m| json!({"move": m.words, "to": m.to})).collect();
+        let mut report = json!({"outcome": self.verdict.outcome, "grundy": self.verdict.grundy, "winning_moves": []});
+        let drawn = self.verdict.outcome == Some(Outcome::D);
+        report[if drawn { "drawing_moves" } else { "winning_moves" }] = moves.into();
+        report["more_moves"] = more.into();
+        self.facts.into_iter().for_each(|(key, value)| report[key] = value);
+        report
+    }
+
+    fn text(&self, more: bool) -> String {
+        let mut text =
+            if self.board.is_empty() { String::new() } else { format!("{}\n", self.board) };
+        if let Some(outcome) = self.verdict.outcome {
+            text += &format!("Outcome: {outcome:?}, {}\n", outcome.in_words());
+        }
+        if let Some(grundy) = self.verdict.grundy {
+            text += &format!("Grundy value: {grundy}\n");
+        }
+        text += &self.reason;
+        if !self.verdict.moves.is_empty() {
+            let drawn = self.verdict.outcome == Some(Outcome::D);
+            text += if drawn { "\nDrawing moves:\n" } else { "\nWinning moves:\n" };
+        }
+        for Move { words, to } in &self.verdict.moves {
+            let shown = to.len() <= LONGEST_SHOWN && !to.is_empty();
+            let to = if shown { format!("  →  {to}") } else { String::new() };
+            text += &format!("  {}\n", printable(&format!("{words}{to}")));
+        }
+        if more && !self.verdict.moves.is_empty() {
+            text += "  … and more; --moves sets how many are listed\n";
+        }
+        text
+    }
+}

@@ -1,0 +1,219 @@
+//! Runs the workers: on all threads, within a budget of nodes and time.
+//!
+//! A search goes in rounds. Between two rounds no thread is at work, so the memo can be saved.
+//! The next round starts from the top and soon is back where it was.
+
+use std::iter;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::memo::{Memo, SharedMemo};
+use super::scan::Searchable;
+use super::sum::{Knowledge, Sum};
+use super::worker::{Halt, Searched, Team, Worker};
+use crate::engine::judge::Judge;
+use crate::engine::ruleset::for_each_option;
+use crate::error::{Error, Result};
+use crate::run::{Run, Stage};
+use crate::store::Checkpoint;
+use crate::text::show::grouped;
+
+/// A question gets this many nodes on one thread before the others are woken.
+const SOLO_NODES: u64 = 100_000;
+const BUSY_FLAGS: usize = 1 << 14;
+const SAVE_EVERY: Duration = Duration::from_secs(120);
+
+/// When to give a question up.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    /// The count of [`NimberSearch::nodes`] to stop at.
+    pub nodes: u64,
+    pub deadline: Option<Instant>,
+}
+
+impl Limit {
+    pub const NONE: Self = Self { nodes: u64::MAX, deadline: None };
+
+    /// This long from now. A time too long for the clock is no limit.
+    pub fn of_seconds(seconds: f64) -> Self {
+        let time = Duration::try_from_secs_f64(seconds).ok();
+        Limit { deadline: time.and_then(|time| Instant::now().checked_add(time)), ..Limit::NONE }
+    }
+
+    fn is_reached(&self, nodes: u64) -> bool {
+        nodes >= self.nodes || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+pub struct NimberSearch<G: Searchable> {
+    game: G,
+    memo: SharedMemo<G::Memo>,
+    run: Run,
+    nodes: AtomicU64,
+    stage: Stage,
+    /// Where the memo is saved, and when that is next due.
+    autosave: Option<(Checkpoint, Instant)>,
+}
+
+impl<G: Searchable> NimberSearch<G> {
+    pub fn new(game: G, memo: G::Memo, run: &Run) -> Self {
+        let (memo, nodes) = (SharedMemo::new(memo), AtomicU64::new(0));
+        NimberSearch {
+            game,
+            memo,
+            run: run.clone(),
+            nodes,
+            stage: Stage::default(),
+            autosave: None,
+        }
+    }
+
+    pub fn knowledge(&mut self) -> Knowledge<'_, G> {
+        Knowledge { game: &self.game, memo: self.memo.get_mut() }
+    }
+
+    pub fn memo(&mut self) -> &mut G::Memo {
+        self.memo.get_mut()
+    }
+
+    /// The nodes searched so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Shows progress from now on, under this name.
+    pub fn announce(&mut self, task: &str) {
+        self.stage = Stage::default();
+        self.stage = self.run.stage(&format!("nodes ({task})"), 0);
+    }
+
+    /// Does `work` from the state saved in `checkpoint`, and saves it there every few minutes.
+    ///
+    /// `work` returns its result, and whether the job is finished. The state of a job that is not,
+    /// or that is interrupted, is kept.
+    pub fn resumably<T>(
+        mut self,
+        checkpoint: Option<Checkpoint>,
+        work: impl FnOnce(&mut Self) -> Result<(T, bool)>,
+    ) -> Result<T> {
+        if let Some(checkpoint) = checkpoint {
+            if self.memo().load(&checkpoint)? {
+                self.run.note(format!("Resuming from {}.", checkpoint.path().display()));
+            }
+            self.autosave = Some((checkpoint, Instant::now() + SAVE_EVERY));
+        }
+        let result = work(&mut self);
+        self.stage = Stage::default();
+        match (&result, self.autosave.take()) {
+            (Ok((_, true)), Some((checkpoint, _))) => checkpoint.discard()?,
+            (Ok((_, false)) | Err(Error::Interrupted), Some((checkpoint, _))) => {
+                self.memo().save(&checkpoint)?;
+                let path = checkpoint.path().display();
+                self.run
+                    .note(format!("The search is saved in {path}; the same command carries on."));
+            }
+            _ => {}
+        }
+        Ok(result?.0)
+    }
+
+    /// The answer to `question`, however long it takes.
+    pub fn solve<T: Send>(
+        &mut self,
+        question: impl Fn(&mut Worker<G>) -> Searched<T> + Sync,
+    ) -> Result<T> {
+        Ok(self.ask(Limit::NONE, question)?.expect("only a limit ends a search unanswered"))
+    }
+
+    /// The answer to `question`, unless the limit comes first.
+    pub fn ask<T: Send>(
+        &mut self,
+        limit: Limit,
+        question: impl Fn(&mut Worker<G>) -> Searched<T> + Sync,
+    ) -> Result<Option<T>> {
+        let solo_until = if self.run.threads > 1 { self.nodes() + SOLO_NODES } else { u64::MAX };
+        while !limit.is_reached(self.nodes()) {
+            let solo = self.nodes() < solo_until;
+            let due = self.autosave.as_ref().map(|(_, due)| *due);
+            let round = Limit {
+                nodes: if solo { limit.nodes.min(solo_until) } else { limit.nodes },
+                deadline: limit.deadline.into_iter().chain(due).min(),
+            };
+            match self.round(round, solo, &question) {
+                Ok(answer) => return Ok(Some(answer)),
+                Err(Halt::Failed(error)) => return Err(*error),
+                Err(_) => self.run.check()?,
+            }
+            if let Some((checkpoint, due)) = &mut self.autosave
+                && Instant::now() >= *due
+            {
+                self.memo.get_mut().save(checkpoint)?;
+                *due = Instant::now() + SAVE_EVERY;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Every thread takes up the same question. The first to stop, for any reason, stops the rest.
+    fn round<T: Send>(
+        &self,
+        limit: Limit,
+        solo: bool,
+        question: &(impl Fn(&mut Worker<G>) -> Searched<T> + Sync),
+    ) -> Searched<T> {
+        let (run, total, stage) = (&self.run, &self.nodes, &self.stage);
+        let stopped = AtomicBool::new(false);
+        let supervisor = |nodes, memo: &G::Memo| {
+            let total = total.fetch_add(nodes, Relaxed) + nodes;
+            stage.advance(nodes);
+            if total >> 20 != (total - nodes) >> 20 {
+                stage.remark(format!("{} {} held", grouped(memo.len() as u64), G::PARTS));
+            }
+            !stopped.load(Relaxed) && !limit.is_reached(total) && run.check().is_ok()
+        };
+        let (flags, threads) = if solo { (0, 1) } else { (BUSY_FLAGS, run.threads as u64) };
+        let busy: Vec<_> = iter::repeat_with(AtomicU64::default).take(flags).collect();
+        let (game, memo, path_bytes) = (&self.game, &self.memo, run.memory / 4 / threads);
+        let team = Team { game, memo, busy: &busy, path_bytes, supervisor: &supervisor };
+        if solo {
+            return question(&mut Worker::new(&team));
+        }
+        let results = run.on_each_thread(|_| {
+            let result = question(&mut Worker::new(&team));
+            stopped.store(true, Relaxed);
+            result
+        });
+        let rank = |result: &Searched<T>| (result.is_ok(), matches!(result, Err(Halt::Failed(_))));
+        results.into_iter().max_by_key(rank).unwrap_or(Err(Halt::Paused))
+    }
+}
+
+impl<G: Searchable> Judge<G::Part> for NimberSearch<G> {
+    fn value(&mut self, sum: &[G::Part]) -> Result<Option<u64>> {
+        let xor = |xor, part| Ok(xor ^ self.solve(|worker| worker.value(part))?);
+        sum.iter().try_fold(0, xor).map(Some)
+    }
+
+    fn wins_in(
+        &mut self,
+        sum: &[G::Part],
+        index: usize,
+        value: Option<u64>,
+        most: usize,
+    ) -> Result<Vec<Vec<G::Part>>> {
+        let others = value.unwrap_or(0) ^ self.solve(|worker| worker.value(&sum[index]))?;
+        let (mut options, mut wins) = (Vec::new(), Vec::new());
+        for_each_option(&self.game, &sum[index], |left| {
+            options.push(left.to_vec());
+            Ok(())
+        })?;
+        for left in options {
+            let after = Sum::of(others, &left, self.knowledge());
+            if wins.len() < most && self.solve(|worker| after.is_zero(worker))? {
+                wins.push(left);
+            }
+        }
+        Ok(wins)
+    }
+}

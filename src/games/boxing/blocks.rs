@@ -1,0 +1,99 @@
+//! The game as the nimber search has it: on regions of free 2×2 blocks, and loose cells.
+
+use std::iter::zip;
+use std::marker::PhantomData;
+use std::ops::ControlFlow;
+
+use super::endgames::Endgames;
+use super::memo::RegionMemo;
+use super::options::{Options, Sides};
+use super::region::Region;
+use super::scan::RegionScan;
+use crate::engine::Ruleset;
+use crate::engine::search::{Candidates, NimberSearch, Piece, Scan, Searchable};
+use crate::error::Result;
+use crate::run::{Kernel, Run};
+
+/// Memory for the program itself, and for a memo that is worth having.
+const PROGRAM_BYTES: u64 = 8 << 20;
+const LEAST_MEMO_BYTES: u64 = 8 << 20;
+
+/// Its lifetime is that of the endgame table in its memo.
+pub struct Blocks<'a>(Kernel, PhantomData<&'a Endgames>);
+
+pub type Search<'a> = NimberSearch<Blocks<'a>>;
+
+pub fn search<'a>(endgames: &'a Endgames, run: &Run) -> Result<Search<'a>> {
+    let fixed = PROGRAM_BYTES + endgames.bytes();
+    run.reserve((fixed + LEAST_MEMO_BYTES) as f64, "the Boxing Match solver")?;
+    // The last quarter is for the copies that saving makes.
+    let memo = RegionMemo::new(endgames, run.threads, (run.memory - fixed) / 4 * 3)?;
+    Ok(NimberSearch::new(Blocks(run.kernel, PhantomData), memo, run))
+}
+
+impl Ruleset for Blocks<'_> {
+    type Part = Region;
+
+    /// Moves that are alike are listed once, and a pair of loose cells is left out, since two
+    /// of them change no value in either convention.
+    fn options(
+        &self,
+        region: &Region,
+        mut visit: impl FnMut(&[Region]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if *region == Region::LOOSE_CELL {
+            return visit(&[]);
+        }
+        let mut options = Options::default();
+        options.make(region, Sides::All, self.0);
+        let mut left: Vec<_> =
+            options.known.iter().map(|&odd| vec![Region::LOOSE_CELL; odd.into()]).collect();
+        let tiles = options.tiles.iter().map(|tile| Region::Tile(tile.canonical()));
+        for (piece, option) in zip(tiles, options.tile_options).chain(options.large) {
+            left[usize::from(option)].push(piece);
+        }
+        left.iter().try_for_each(|left| visit(left))
+    }
+
+    #[inline(always)]
+    fn effort(&self, region: &Region) -> f32 {
+        region.effort()
+    }
+}
+
+impl<'a> Searchable for Blocks<'a> {
+    type Memo = RegionMemo<'a>;
+    type Scan = RegionScan;
+
+    const PARTS: &'static str = "regions";
+
+    #[inline]
+    fn evident_value(&self, region: &Region) -> Option<u64> {
+        (*region != Region::LOOSE_CELL && region.is_won_by_mirroring()).then_some(0)
+    }
+}
+
+impl<'a> Scan<Blocks<'a>> for RegionScan {
+    #[inline]
+    fn run(
+        &mut self,
+        game: &Blocks,
+        region: &Region,
+        asked: Option<u64>,
+        memo: &RegionMemo,
+    ) -> Result<Candidates> {
+        Ok(self.scan(region, asked, memo, game.0))
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes()
+    }
+
+    fn known(&self) -> impl Iterator<Item = u64> {
+        self.known()
+    }
+
+    fn take_open(&mut self, pieces: &mut Vec<Piece<Region>>) {
+        self.open_pieces(pieces);
+    }
+}

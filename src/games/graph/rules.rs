@@ -1,0 +1,128 @@
+//! A graph: its positions' names, and its moves.
+
+use std::fmt::Display;
+use std::ops::ControlFlow;
+
+use sha2::Digest;
+
+use crate::engine::Ruleset;
+use crate::store::digest::sha256;
+use crate::text::show::counted;
+
+/// A position's number. Positions are numbered in the order of the table's rows.
+pub type Node = u32;
+
+#[derive(Debug, PartialEq)]
+pub struct Graph {
+    /// Ascending: by value if all are numerals, and else by their bytes.
+    names: Vec<Box<str>>,
+    pub(super) has_numerals: bool,
+    /// Where each position's options start in `options`, and then where the last ones end.
+    starts: Vec<usize>,
+    /// Each position's are ascending and distinct.
+    options: Vec<Node>,
+}
+
+impl Graph {
+    /// `moves` are pairs of indices into `names`. The order and repeats of either do not matter.
+    pub(super) fn new(names: Vec<Box<str>>, mut moves: Vec<[Node; 2]>) -> Self {
+        let has_numerals = names.iter().all(|name| numeral(name).is_some());
+        let mut named: Vec<(Box<str>, usize)> = names.into_iter().zip(0..).collect();
+        named.sort_unstable_by(|a, b| {
+            sort_key(&a.0, has_numerals).cmp(&sort_key(&b.0, has_numerals))
+        });
+        let mut renumbered = vec![0; named.len()];
+        for (namesakes, new) in named.chunk_by(|a, b| a.0 == b.0).zip(0..) {
+            namesakes.iter().for_each(|&(_, old)| renumbered[old] = new);
+        }
+        named.dedup_by(|a, b| a.0 == b.0);
+        // A counting sort by `from`. Each start counts down from the end of its options.
+        let (mut starts, mut options) = (vec![0; named.len() + 1], vec![0; moves.len()]);
+        for pair in &mut moves {
+            *pair = pair.map(|node| renumbered[node as usize]);
+            starts[pair[0] as usize] += 1;
+        }
+        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
+        for [from, to] in moves {
+            starts[from as usize] -= 1;
+            options[starts[from as usize]] = to;
+        }
+        let mut kept = 0;
+        for node in 0..named.len() {
+            let own = std::mem::replace(&mut starts[node], kept)..starts[node + 1];
+            options[own.clone()].sort_unstable();
+            for place in own {
+                if kept == starts[node] || options[kept - 1] != options[place] {
+                    options[kept] = options[place];
+                    kept += 1;
+                }
+            }
+        }
+        starts[named.len()] = kept;
+        options.truncate(kept);
+        let names = named.into_iter().map(|(name, _)| name).collect();
+        Graph { names, has_numerals, starts, options }
+    }
+
+    pub fn size(&self) -> impl Display {
+        let (positions, moves) = (self.names.len() as u64, self.options.len() as u64);
+        format!("{} and {}", counted(positions, "position"), counted(moves, "move"))
+    }
+
+    pub fn name(&self, node: Node) -> &str {
+        &self.names[node as usize]
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.options.len()
+    }
+
+    /// The same graph, in another order or dialect, has the same digest.
+    pub(super) fn digest(&self) -> String {
+        sha256(|hasher| {
+            for node in self.nodes() {
+                let (name, options) = (self.name(node), self.targets(node));
+                hasher.update((name.len() as u64).to_le_bytes());
+                hasher.update(name);
+                hasher.update((options.len() as u64).to_le_bytes());
+                options.iter().for_each(|option| hasher.update(option.to_le_bytes()));
+            }
+        })
+    }
+
+    pub(super) fn nodes(&self) -> std::ops::Range<Node> {
+        0..self.names.len() as Node
+    }
+
+    pub(super) fn targets(&self, node: Node) -> &[Node] {
+        &self.options[self.starts[node as usize]..self.starts[node as usize + 1]]
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<Node> {
+        let wanted = sort_key(name, self.has_numerals);
+        let place =
+            self.names.binary_search_by(|other| sort_key(other, self.has_numerals).cmp(&wanted));
+        place.ok().map(|place| place as Node)
+    }
+}
+
+/// The number that `name` is, if it is spelled just as that number prints.
+pub(super) fn numeral(name: &str) -> Option<u64> {
+    name.parse().ok().filter(|_| name == "0" || !name.starts_with(['0', '+']))
+}
+
+fn sort_key(name: &str, is_numeral: bool) -> (usize, &str) {
+    (if is_numeral { name.len() } else { 0 }, name)
+}
+
+impl Ruleset for Graph {
+    type Part = Node;
+
+    fn options(
+        &self,
+        &node: &Node,
+        visit: impl FnMut(&[Node]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.targets(node).chunks(1).try_for_each(visit)
+    }
+}

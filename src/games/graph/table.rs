@@ -1,0 +1,214 @@
+//! The table `position,grundy,outcome`.
+
+use serde_json::json;
+
+use super::rules::{Graph, Node, numeral};
+use super::values;
+use crate::analysis::Columns;
+use crate::engine::Convention;
+use crate::engine::verify::Verifier;
+use crate::error::Result;
+use crate::games::entry::{Entry, TableKind};
+use crate::run::Run;
+use crate::store::{Store, digest};
+use crate::table::{self, Cell, Certificate, Column, Header, Key, Table, Writer};
+use crate::text::show::{grouped, quoted};
+
+/// The table of a graph with no more moves than this keeps them, for `verify`.
+const MOST_KEPT_MOVES: usize = 10_000;
+
+const GAME: &str = "graph";
+pub const ENTRY: Entry = Entry::new(GAME, recognise, COLUMNS);
+const COLUMNS: Columns = Columns { keys: &[&["position"]], names: &["position"], ..Columns::NONE };
+
+/// The stored table of a graph, and its name. That holds its digest, so a changed graph gets a new
+/// table.
+pub fn table(graph: &Graph, convention: Convention, store: &Store) -> Result<(Table, String)> {
+    let kind = Kind::of(graph, convention);
+    let name = format!("graph-{}{}", digest::shortened(&kind.sha256), convention.mark("-misere"));
+    Ok((
+        store.table(&name, kind.header(), |writer| fill(graph, convention, writer, &store.run))?,
+        name,
+    ))
+}
+
+fn fill(graph: &Graph, convention: Convention, writer: &mut Writer, run: &Run) -> Result<()> {
+    let values = values::solve(graph, convention, run)?;
+    if graph.move_count() <= MOST_KEPT_MOVES {
+        let options: Vec<_> = graph.nodes().map(|node| graph.targets(node)).collect();
+        let evidence = [("options".to_owned(), json!(options))].into_iter().collect();
+        writer.certify(Certificate { period: None, evidence })?;
+    }
+    graph.nodes().map(|node| graph.name(node)).zip(values).try_for_each(|(name, value)| {
+        let number = numeral(name).filter(|_| graph.has_numerals);
+        let code = number.unwrap_or_else(|| writer.text(name));
+        writer.push(&[code, value.into()])
+    })
+}
+
+/// What a header says of its graph.
+#[derive(PartialEq)]
+struct Kind {
+    sha256: String,
+    moves: u64,
+    has_numerals: bool,
+    convention: Convention,
+}
+
+fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
+    Some(Box::new(Kind {
+        sha256: header.text("sha256")?.to_owned(),
+        moves: header.number("moves")?,
+        has_numerals: header.columns[0].kind == table::Kind::Integer,
+        convention: Convention::of(header),
+    }))
+}
+
+impl TableKind for Kind {
+    fn header(&self) -> Header {
+        let names = if self.has_numerals { table::Kind::Integer } else { table::Kind::Text };
+        let columns =
+            vec![Column::stored("position", names), Column::integer("grundy"), Column::outcome()];
+        let parameters =
+            self.convention.noted_in(json!({"moves": self.moves, "sha256": self.sha256}));
+        Header::new(GAME, parameters, Key::Sorted { columns: 1 }, columns)
+    }
+
+    fn title(&self) -> Option<String> {
+        None
+    }
+
+    fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
+        let mut last = Cell::Null;
+        table.for_each_row(0..table.rows(), |codes| {
+            run.check()?;
+            let name = table.cell(0, codes[0])?;
+            let ascends = std::mem::replace(&mut last, name) < last;
+            if ascends { Ok(()) } else { Err(table.damaged("its positions are out of order")) }
+        })?;
+        if self.moves <= MOST_KEPT_MOVES as u64 {
+            return self.verify_by_kept_moves(table, run);
+        }
+        let excuse = format!(
+            "No value was recomputed: a table keeps up to {} moves, and this graph has more.",
+            grouped(MOST_KEPT_MOVES as u64)
+        );
+        Ok(Vec::from_iter(deep.then_some(excuse)))
+    }
+}
+
+impl Kind {
+    fn of(graph: &Graph, convention: Convention) -> Self {
+        let (moves, has_numerals) = (graph.move_count() as u64, graph.has_numerals);
+        Kind { sha256: graph.digest(), moves, has_numerals, convention }
+    }
+
+    fn verify_by_kept_moves(&self, table: &Table, run: &Run) -> Result<Vec<String>> {
+        let kept = table.header().certificate.evidence.get("options").cloned().unwrap_or_default();
+        let options = (serde_json::from_value::<Vec<Vec<Node>>>(kept).ok())
+            .filter(|options| options.len() as u64 == table.rows())
+            .filter(|options| options.iter().flatten().all(|&to| u64::from(to) < table.rows()))
+            .ok_or_else(|| table.damaged("its moves do not fit its rows"))?;
+        let (mut names, mut values) = (Vec::new(), Vec::new());
+        table.for_each_row(0..table.rows(), |codes| {
+            names.push(table.cell(0, codes[0])?.to_string().into());
+            values.push(codes[1]);
+            Ok(())
+        })?;
+        let moves =
+            options.iter().zip(0..).flat_map(|(own, from)| own.iter().map(move |&to| [from, to]));
+        let graph = Graph::new(names, moves.collect());
+        if Kind::of(&graph, self.convention) != *self {
+            return Err(table.damaged("its moves do not have its digest"));
+        }
+        let verifier = Verifier::new(table, &graph, self.convention, run);
+        for (node, &found) in graph.nodes().zip(&values) {
+            verifier.by_options(&node, found, quoted(graph.name(node)), |&to| {
+                Ok(values[to as usize])
+            })?;
+        }
+        Ok(vec!["Every value is the mex of its options, by the moves that the table keeps.".into()])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::engine::Convention::{Misere, Normal};
+    use crate::engine::Notation;
+    use crate::engine::plain::Plain;
+    use crate::games::verify;
+    use crate::nimber::mex;
+    use crate::testing::{assert_judged_rightly, seeded};
+
+    fn graph(text: &str) -> Graph {
+        Graph::parse(text, &Run::default()).unwrap()
+    }
+
+    fn unsaved(graph: &Graph, convention: Convention) -> (Table, String) {
+        table(graph, convention, &Store::new(None, Run::default())).unwrap()
+    }
+
+    #[test]
+    fn the_digest_follows_the_game_and_not_its_spelling() {
+        let name = |text| unsaved(&graph(text), Normal).1;
+        assert_eq!(name("a,b\nb,c\na,c"), name("to;from\nc;a\nc;b\nb;a\nb;a"));
+        for other in ["a,b\nb,c", "a,b\nc,b\na,c", "a,b\nb,d\na,d"] {
+            assert_ne!(name("a,b\nb,c\na,c"), name(other));
+        }
+    }
+
+    #[test]
+    fn a_forged_value_is_found() {
+        let (sound, _) = unsaved(&graph("2,1\n1,0\n2,0"), Normal);
+        let mut forger = Writer::create(None, sound.header().clone()).unwrap();
+        [[0, 0], [1, 1], [2, 3]].iter().for_each(|row| forger.push(row).unwrap());
+        let fault = verify(&forger.finish().unwrap(), false, &Run::default()).unwrap_err();
+        assert!(fault.to_string().contains("'2' should have the value 2"), "{fault}");
+    }
+
+    #[test]
+    fn tokens_are_read_back_as_they_are_written() {
+        let game = graph("a;b\n\"a,b\";a\nb;\"say \"\"b\"\"\"\nb;a b");
+        assert_eq!(game.read_tokens("a,b").unwrap().len(), 1);
+        for tokens in game.nodes().flat_map(|a| game.nodes().map(move |b| vec![a, b])) {
+            assert_eq!(game.read_tokens(&game.write(&tokens)).unwrap(), tokens);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn values_are_those_of_the_definition(
+            pairs in prop::collection::vec((0..30_usize, 1..12_usize), 1..200),
+            prefix in "p?",
+            tokens in prop::collection::vec(any::<prop::sample::Index>(), 1..4),
+        ) {
+            let line = |&(to, gap): &(usize, usize)| format!("{prefix}{},{prefix}{to}\n", to + gap);
+            let game = graph(&pairs.iter().map(line).collect::<String>());
+            let (fast, mut plain) = (values::solve(&game, Normal, &Run::default()).unwrap(), Vec::new());
+            for from in 0..42 {
+                let options = pairs.iter().filter(|(to, gap)| to + gap == from);
+                plain.push(mex(options.map(|&(to, _)| plain[to])));
+                if let Some(node) = game.find(&format!("{prefix}{from}")) {
+                    prop_assert_eq!(u64::from(fast[node as usize]), plain[from]);
+                } else {
+                    prop_assert!(pairs.iter().all(|&(to, gap)| to != from && to + gap != from));
+                }
+            }
+            let run = Run::default();
+            let tokens: Vec<Node> = tokens.iter().map(|at| at.index(game.nodes().len().min(14)) as Node).collect();
+            for convention in [Normal, Misere] {
+                let (table, mut plain) = (unsaved(&game, convention).0, Plain::new(&game, &run));
+                verify(&table, true, &run).unwrap();
+                for node in game.nodes() {
+                    prop_assert_eq!(table.code(1, node.into()).unwrap(), plain.of_sum(&[node], convention).unwrap());
+                }
+                assert_judged_rightly(&game, &mut *values::judge(&game, convention, &run).unwrap(), &tokens);
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Heap games in misère play, by the engine's search, with the heaps solved in ascending order.
+
+use serde_json::json;
+
+use super::rules::Rules;
+use super::table::GAME;
+use crate::engine::misere::MisereSearch;
+use crate::engine::verify::Verifier;
+use crate::engine::{Convention, Identity};
+use crate::error::{Result, refuse};
+use crate::run::Run;
+use crate::table::{Header, Table, Writer};
+use crate::text::show::grouped;
+
+const LARGEST_HEAP: u64 = 1_000_000_000;
+/// The heaps that `verify --deep` recomputes from the definition.
+const DEEP_HEAPS: u64 = 30;
+
+type Search<'a> = MisereSearch<'a, Rules, Identity>;
+
+pub fn header(rules: &Rules) -> Header {
+    Header::of_sequence(GAME, Convention::Misere.noted_in(json!({"rules": rules.to_string()})), 0)
+}
+
+fn start<'a>(rules: &'a Rules, largest: u64, run: &'a Run) -> Result<Search<'a>> {
+    if largest > LARGEST_HEAP {
+        refuse!("misère heaps go up to {}", grouped(LARGEST_HEAP));
+    }
+    let mut search = MisereSearch::new(rules, Identity, run);
+    search.reserve(largest + 1, format!("a misère heap of {}", grouped(largest)))?;
+    search.stage = run.stage("heaps", largest + 1);
+    Ok(search)
+}
+
+/// Extends a table to the heap `max`. The search is not stored, so earlier heaps are replayed.
+pub fn tabulate(rules: &Rules, max: u64, writer: &mut Writer, run: &Run) -> Result<()> {
+    let (mut search, stored) = (start(rules, max, run)?, writer.rows());
+    writer.reserve((max + 1 - stored) as f64, run)?;
+    for heap in 0..=max {
+        let value = writer.keeping_rows(search.value_of(&[heap]))?;
+        search.stage.set(heap + 1);
+        if heap >= stored {
+            writer.push(&[value])?;
+            writer.commit_if_due()?;
+        }
+    }
+    Ok(())
+}
+
+/// A search that has solved every heap up to the largest of these.
+pub fn judge<'a>(rules: &'a Rules, heaps: &[u64], run: &'a Run) -> Result<Search<'a>> {
+    let largest = heaps.iter().copied().max().unwrap_or(0);
+    let mut search = start(rules, largest, run)?;
+    for heap in 0..=largest {
+        search.value_of(&[heap])?;
+        search.stage.set(heap + 1);
+    }
+    Ok(search)
+}
+
+pub fn verify(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<String>> {
+    table.require_no_certificate()?;
+    if !deep || table.rows() == 0 {
+        return Ok(Vec::new());
+    }
+    let last = DEEP_HEAPS.min(table.rows() - 1);
+    let mut verifier = Verifier::new(table, rules, Convention::Misere, run);
+    table.for_each_row(0..last + 1, |row| {
+        verifier.afresh(&[row[0]], row[1], format_args!("heap {}", row[0]))
+    })?;
+    Ok(vec![format!("Every heap up to {last} agrees with the definition.")])
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::games::heap::Board;
+    use crate::testing::{assert_all_judged_rightly, assert_judged_rightly, seeded};
+    use crate::text::show::joined;
+
+    const NAMED: &str = "kayles grundy lasker nim officers 0.07 0.137 0.3F sub:2,5,7 allbut:1,3";
+
+    #[test]
+    fn single_heaps_agree_with_the_definition() {
+        for name in NAMED.split(' ') {
+            let (rules, run): (Rules, _) = (name.parse().unwrap(), Run::default());
+            let boards = (1..=22).map(|heap| Board::Heaps(vec![heap]));
+            assert_all_judged_rightly(&rules, &mut judge(&rules, &[22], &run).unwrap(), boards);
+        }
+    }
+
+    #[test]
+    fn a_forged_value_is_found() {
+        let mut writer = Writer::create(None, header(&Rules::kayles())).unwrap();
+        writer.extend(&[1_u8, 0, 2, 3, 1]).unwrap();
+        let fault =
+            crate::games::verify(&writer.finish().unwrap(), true, &Run::default()).unwrap_err();
+        assert!(fault.to_string().contains("heap 4 should have the value 0"), "{fault}");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn sums_agree_with_the_definition(
+            code in "[04]\\.[0-7F]{0,2}[1-9A-F](\\[[0-7]\\])?",
+            heaps in prop::collection::vec(0..9_u64, 1..4),
+        ) {
+            let (rules, run): (Rules, _) = (code.parse().unwrap(), Run::default());
+            let board = Board::read(&rules, &joined(&heaps, ",")).unwrap();
+            assert_judged_rightly(&rules, &mut judge(&rules, &heaps, &run).unwrap(), &board);
+        }
+    }
+}

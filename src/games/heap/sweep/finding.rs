@@ -1,0 +1,45 @@
+//! What a sweep finds of one game.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::games::heap::period::{Pattern, Theorem};
+use crate::games::heap::sequence::Sequence;
+use crate::games::heap::values::at_any_width;
+use crate::games::heap::{Rules, Tally};
+
+/// What is known of one game, up to heap `max_n`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub max_n: u64,
+    /// The preperiod and the period, if they are proved and there is no saltus.
+    pub period: Option<(u64, u64)>,
+    pub largest: u64,
+}
+
+pub type Findings = BTreeMap<String, Finding>;
+
+impl Finding {
+    pub fn of(sequence: &Sequence, max_n: u64) -> Self {
+        let mut largest = at_any_width!(&sequence.values, v => Tally::of(0, v, false).largest);
+        let pattern = sequence.proof.map(|proof| proof.pattern);
+        if let Some(rising) = pattern.filter(|pattern| pattern.saltus > 0) {
+            let last_round = (0..=max_n).rev().take(rising.period);
+            largest = last_round.filter_map(|heap| sequence.value(heap)).fold(largest, u64::max);
+        }
+        let period = pattern.filter(|pattern| pattern.saltus == 0);
+        Finding { max_n, period: period.map(|p| (p.preperiod as u64, p.period as u64)), largest }
+    }
+
+    /// The finding up to `max_n`, if this one implies it.
+    pub fn carried_to(self, rules: &Rules, max_n: u64) -> Option<Self> {
+        let is_proved =
+            self.period.zip(Theorem::of(rules)).is_some_and(|((from, period), theorem)| {
+                let pattern =
+                    Pattern { preperiod: from as usize, period: period as usize, saltus: 0 };
+                from.max(period) <= max_n && theorem.heaps_needed(pattern) as u64 <= max_n + 1
+            });
+        (is_proved || self.max_n == max_n).then_some(Finding { max_n, ..self })
+    }
+}

@@ -1,0 +1,182 @@
+//! The two tables: openings, and the grid of every pile and limit.
+
+use serde_json::json;
+
+use super::rules::{Position, Takeaway};
+use super::steps::{Rows, value_at};
+use crate::analysis::Columns;
+use crate::engine::Convention;
+use crate::engine::verify::{Verifier, agree};
+use crate::error::Result;
+use crate::games::entry::{Entry, TableKind};
+use crate::run::Run;
+use crate::store::Store;
+use crate::table::{Column, Header, Key, Table, Writer};
+
+/// `verify --deep` holds the piles up to the first of these to the definition, which takes cubic
+/// time, and those up to the second to a fresh run.
+const PLAIN_PILES: u64 = 600;
+const REPLAYED_PILES: u64 = 3000;
+
+const GAME: &str = "takeaway";
+pub const ENTRY: Entry = Entry::new(GAME, recognise, COLUMNS);
+const COLUMNS: Columns = Columns { keys: &[&["n", "limit"]], ..Columns::NONE };
+
+/// Which values a table holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// G(n, n − 1) for n from 1.
+    Openings,
+    /// G(n, limit) for 0 ≤ limit ≤ n.
+    Grid,
+}
+
+impl Layout {
+    /// The rows of a table that reaches the pile `max`.
+    pub fn rows(self, max: u64) -> u64 {
+        match self {
+            Layout::Openings => max,
+            Layout::Grid => (max + 1) * (max + 2) / 2,
+        }
+    }
+
+    /// The limits that the table holds for the pile `n`.
+    fn limits(self, n: u64) -> std::ops::Range<u64> {
+        match self {
+            Layout::Openings => n.saturating_sub(1)..n,
+            Layout::Grid => 0..n + 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Tabulation {
+    pub game: Takeaway,
+    pub layout: Layout,
+}
+
+fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
+    let layout = if header.key == Key::Triangle { Layout::Grid } else { Layout::Openings };
+    Some(Box::new(Tabulation { game: Takeaway::new(header.number("factor")?).ok()?, layout }))
+}
+
+impl Tabulation {
+    pub fn name(self) -> String {
+        let suffix = if self.layout == Layout::Grid { "-grid" } else { "" };
+        match self.game.factor() {
+            1 => format!("takeaway{suffix}"),
+            factor => format!("takeaway-factor{factor}{suffix}"),
+        }
+    }
+
+    /// The stored table, as far as the pile `max` at least.
+    pub fn table(self, max: u64, store: &Store) -> Result<Table> {
+        self.game.admit(max, &store.run)?;
+        let is_enough = |stored: &Table| stored.rows() >= self.layout.rows(max);
+        store.growing(&self.name(), self.header(), is_enough, |_, writer| {
+            self.extend(max, writer, &store.run)
+        })
+    }
+
+    /// The steps are not stored, so earlier piles are replayed.
+    fn extend(self, max: u64, writer: &mut Writer, run: &Run) -> Result<()> {
+        let (layout, stored) = (self.layout, writer.rows());
+        writer.reserve((layout.rows(max) - stored) as f64, run)?;
+        let stage = run.stage("piles", max);
+        let mut rows = Rows::new(self.game.factor(), max as u32);
+        for n in 0..=max {
+            let row = rows.next_row();
+            if layout.rows(n) > stored {
+                layout.limits(n).try_for_each(|limit| writer.push(&[value_at(row, limit)]))?;
+            }
+            if n % 1024 == 0 || layout == Layout::Grid {
+                stage.set(n);
+                run.check()?;
+                writer.commit_if_due()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl TableKind for Tabulation {
+    fn header(&self) -> Header {
+        let parameters = json!({"factor": self.game.factor()});
+        if self.layout == Layout::Openings {
+            return Header::of_sequence(GAME, parameters, 1);
+        }
+        let columns = vec![Column::key("n"), Column::key("limit"), Column::integer("grundy")];
+        Header::new(GAME, parameters, Key::Triangle, columns)
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(self.game.title())
+    }
+
+    fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
+        if !deep {
+            return Ok(Vec::new());
+        }
+        let mut verifier = Verifier::new(table, &self.game, Convention::Normal, run);
+        let mut rows = Rows::new(self.game.factor(), REPLAYED_PILES as u32);
+        let (mut last, mut steps) = (0, rows.next_row().to_vec());
+        table.for_each_row(0..table.rows().min(self.layout.rows(REPLAYED_PILES)), |codes| {
+            let (position, found) = match self.layout {
+                Layout::Openings => (Position { chips: codes[0], limit: codes[0] - 1 }, codes[1]),
+                Layout::Grid => (Position { chips: codes[0], limit: codes[1] }, codes[2]),
+            };
+            if position.chips > last {
+                (last, steps) = (position.chips, rows.next_row().to_vec());
+            }
+            match last {
+                ..=PLAIN_PILES => verifier.afresh(&[position], found, position),
+                _ => agree(table, position, value_at(&steps, position.limit), found),
+            }
+        })?;
+        let plain =
+            format!("Every pile up to {} agrees with the definition.", last.min(PLAIN_PILES));
+        let replayed = format!("Those up to {last} agree with a fresh run.");
+        Ok([plain].into_iter().chain((last > PLAIN_PILES).then_some(replayed)).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::plain::Plain;
+    use crate::games::takeaway::Solved;
+    use crate::testing::assert_judged_rightly;
+
+    #[test]
+    fn the_steps_are_the_definition() {
+        let run = Run::default();
+        for factor in [1, 2, 3, 7, 1000] {
+            let (game, mut rows) = (Takeaway::new(factor).unwrap(), Rows::new(factor as u32, 700));
+            let mut plain = Plain::new(&game, &run);
+            for chips in 0..=700 {
+                let row = rows.next_row();
+                // Past the first piles, the plain solver is asked only where a step begins or ends.
+                let edges = row.iter().flat_map(|step| [step.limit.saturating_sub(1), step.limit]);
+                for limit in edges
+                    .map(u64::from)
+                    .chain(0..=if chips < 200 { chips } else { 0 })
+                    .chain([chips])
+                {
+                    let position = Position { chips, limit };
+                    assert_eq!(
+                        value_at(row, limit),
+                        plain.value(&position).unwrap(),
+                        "{factor}: {position}"
+                    );
+                }
+            }
+            for position in (0..40).map(|limit| Position { chips: 30 + limit / 2, limit }) {
+                assert_judged_rightly(
+                    &game,
+                    &mut Solved::new(game, position, &run).unwrap(),
+                    &position,
+                );
+            }
+        }
+    }
+}
