@@ -1,9 +1,12 @@
 //! The solver for any code: hexadecimal digits, repeating tails, or no splits at all.
 //!
-//! Let S₂(m) and S₃(m) be the values of the splits of m into two and three heaps. S₂(m) costs m/2
-//! steps. S₃(m) is the union of G(a) xor S₂(m − a) for a ≤ m/3, so it costs m/3 steps for every 64
-//! distinct values. A tail of q digits reaches from heap n all that it reaches from n − q, so its
-//! options are gathered in q sets that only grow.
+//! Let S₂(m) and S₃(m) be the values of the splits of m into two and three heaps. G(n) is the mex
+//! of G(n − k), S₂(n − k) and S₃(n − k), over the amounts k whose digits allow each. This is the
+//! definition of Sprague and Grundy, for the codes of Guy and Smith, with each set computed once.
+//!
+//! S₂(m) costs m/2 steps. S₃(m) is the union of G(a) xor S₂(m − a) for a ≤ m/3, so it costs m/3
+//! steps for every 64 values. A tail of q digits reaches from heap n all that it reaches from n −
+//! q, so its options are gathered in q sets that only grow.
 
 use std::collections::VecDeque;
 
@@ -18,7 +21,7 @@ const STEPS: usize = 1 << 22;
 type Set = Vec<u64>;
 
 pub struct General {
-    /// The digits, up to the end of the tail's first round, and where the tail starts.
+    /// The digits, with the repeating tail written once, and the place where the tail starts.
     digits: Vec<u8>,
     tail_start: usize,
     /// S₂ and S₃ up to the present heap, newest last. All of S₂ is kept if S₃ needs it.
@@ -26,7 +29,8 @@ pub struct General {
     triples: VecDeque<Set>,
     /// For each residue of n, what the tail reaches, and how many of its words are full.
     tails: Vec<(Set, usize)>,
-    /// The heaps taken in so far, and a power of two, from 64, above their values.
+    /// The number of heaps whose sets are made, and a power of two, at least 64, above their
+    /// values.
     done: usize,
     bound: usize,
 }

@@ -1,7 +1,8 @@
 //! The solver for subtraction sets, the squares and all-but sets.
 //!
-//! G(n) = mex { G(n − k) : k in the set }. A run of consecutive amounts sees a window of heaps that
-//! slides on by one, so its values are kept as counts. A heap costs a step for each run.
+//! G(n) = mex { G(n − k) : k in the set }, by the definition of Sprague and Grundy. A *run* of
+//! consecutive amounts reaches an interval of heaps, which gains one heap and loses one as n grows.
+//! So the values in it are kept as counts, and a heap costs one step for each run.
 
 use super::Rules;
 use super::rules::Form;
@@ -16,7 +17,7 @@ pub struct Subtraction {
     singles: Vec<usize>,
     /// Each run's least amount, and the first past it.
     runs: Vec<(usize, usize)>,
-    /// How many moves from the runs reach each value, and the least value that may have none.
+    /// How many moves from the runs reach each value. No count below `floor` is 0.
     counts: Vec<u32>,
     floor: usize,
     /// For each value, one more than the last heap that reached it by a single amount.

@@ -84,6 +84,7 @@ impl Values {
         at_any_width!(self, values => append(values, more));
     }
 
+    /// A copy of some of the values, at the same width.
     pub fn part(&self, heaps: Range<usize>) -> Values {
         let mut part = Values::default();
         part.widen_to(self.width());

@@ -1,203 +1,211 @@
-//! The method that suits any octal game, and decides each rare heap.
+//! The dense method, which suits any octal game and finds every rare heap.
 //!
-//! Let S(m) be the values of the splits of m counters. G(n) is the mex of the S(n − k), over the
-//! splitting takes k, and of the few unsplit options. Each S(m) is marked once, from the splits
-//! with a rare part and from the first splits of all. That settles its common values. A rare value
-//! that is still unseen is hunted with vector compares, and only if the mex depends on it.
+//! Let S(m) be the set of values of the splits of m counters. G(n) is the mex of the sets S(n − k),
+//! over the amounts k that a splitting move may take, and of the few options that do not split.
 //!
-//! A heap costs a store for each rare heap and first split: at most n/2, if there is no sparse
-//! space. Those marks are made for a block of heaps at once, on all threads.
+//! To *mark* a split is to enter its value in S(m). The splits with a rare part are marked, which
+//! gives all the common values of S(m), as in Winning Ways. So are the splits whose smaller part is
+//! up to some limit, which gives most of the rare values. A rare value that is still missing is
+//! searched for with vector comparisons, and only if the mex depends on it.
+//!
+//! A heap costs one store for each mark: up to n/2 if the game has no sparse space. Most marks are
+//! made in advance, for many heaps at once and on all threads.
 
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
-use super::hunt;
-use super::survey::{OutOfReach, Survey};
+use super::classifier::{Classifier, OutOfReach};
+use super::search;
 use crate::bitset;
 use crate::games::heap::values::{Value, Values, at_any_width};
 use crate::run::{Kernel, Run};
 
-/// This many consecutive m are marked side by side.
-const LANES: usize = 8;
-/// A split whose parts are both over this has no part in the block being solved.
-const NEAR: usize = BLOCK + LANES;
-const BLOCK: usize = 128;
-/// A block with fewer marks for each heap is not worth waking a thread for.
-const FEWEST_SHARED: usize = 1500;
-/// About how many splits a hunt tries in the time of one mark, and what it takes to start one.
-const HUNTED_PER_MARK: usize = 12;
-const HUNT_OVERHEAD: usize = 400;
+/// The sets S(m) of this many consecutive m are marked together.
+const SETS_AT_ONCE: usize = 8;
+/// If both parts of a split are larger than this, both were solved before the present call, so the
+/// split can be marked in advance.
+const SMALL_PART: usize = HEAPS_PER_CALL + SETS_AT_ONCE;
+const HEAPS_PER_CALL: usize = 128;
+/// With fewer marks than this for each heap, waking another thread costs more than it saves.
+const FEWEST_MARKS_TO_SHARE: usize = 1500;
+/// About how many splits a search tries in the time of one mark, and in the time it takes to start.
+const SEARCHED_PER_MARK: usize = 12;
+const SEARCH_OVERHEAD: usize = 400;
 
 /// What is known of S(m).
-struct Splits {
+struct SplitValues {
     seen: Vec<u64>,
     /// Every split with a smaller part up to this has been seen.
     marked_to: usize,
-    /// A value that no split past those has.
+    /// A value for which the remaining splits were searched in vain.
     absent: Option<usize>,
 }
 
 pub struct Dense {
-    /// How many first splits are marked. It is tuned as the table grows, to the cost of the hunts.
-    first: usize,
-    hunted: usize,
+    /// Splits with a smaller part up to this are marked. It is tuned to the cost of the searches.
+    mark_limit: usize,
+    /// That cost since the last tuning, in splits tried.
+    searched: usize,
     /// S(m) for m from `lowest`.
-    rows: VecDeque<Splits>,
+    sets: VecDeque<SplitValues>,
     lowest: usize,
 }
 
 impl Dense {
     pub fn new() -> Self {
-        Dense { first: 256, hunted: 0, rows: VecDeque::new(), lowest: 0 }
+        Dense { mark_limit: 256, searched: 0, sets: VecDeque::new(), lowest: 0 }
     }
 
-    /// Drops the rows, whose meaning depends on the space and on the bound of the values.
-    pub fn forget(&mut self) {
-        self.rows.clear();
+    /// Drops the sets, because they depend on the space and on the bound of the values.
+    pub fn reset(&mut self) {
+        self.sets.clear();
     }
 
-    /// Solves a block of heaps below `end`, but stops after a value that passes the bound.
+    /// Solves some heaps below `end`. Stops after a value that reaches the bound, since the sets
+    /// have no room for it.
     pub fn advance(
         &mut self,
         values: &mut Values,
-        survey: &Survey,
+        classifier: &Classifier,
         end: usize,
         run: &Run,
     ) -> Result<(), OutOfReach> {
-        let (start, moves) = (values.len(), &survey.moves);
-        let end = end.min(start + BLOCK);
+        let (start, moves) = (values.len(), &classifier.moves);
+        let end = end.min(start + HEAPS_PER_CALL);
         let lowest = start.saturating_sub(moves.least_split() + moves.spread());
-        if (self.lowest..self.lowest + self.rows.len()).contains(&lowest) {
-            self.rows.drain(..lowest - self.lowest);
+        if (self.lowest..self.lowest + self.sets.len()).contains(&lowest) {
+            self.sets.drain(..lowest - self.lowest);
         } else {
-            self.rows.clear();
+            self.sets.clear();
         }
         self.lowest = lowest;
-        let fresh = self.rows.len();
-        self.mark_far(values, survey, end.saturating_sub(moves.least_split()), run.kernel);
-        let (mut finished, mut options) = (fresh, vec![0; survey.bound().div_ceil(64)]);
+        let fresh = self.sets.len();
+        self.add_sets(values, classifier, end.saturating_sub(moves.least_split()), run.kernel);
+        let (mut finished, mut options) = (fresh, vec![0; classifier.bound().div_ceil(64)]);
         for heap in start..end {
             while lowest + finished + moves.least_split() <= heap {
-                let (left, row) = (lowest + finished, &mut self.rows[finished].seen);
-                let half = NEAR.min(moves.half(left));
-                at_any_width!(&*values, values => mark_near(values, left, half, row));
+                let (left, set) = (lowest + finished, &mut self.sets[finished].seen);
+                let half = SMALL_PART.min(moves.half(left));
+                at_any_width!(&*values, values => mark_small_parts(values, left, half, set));
                 finished += 1;
             }
-            let value = self.mex(values, survey, &mut options, run)?;
+            let value = self.mex(values, classifier, &mut options, run)?;
             values.push(value);
-            if value >= survey.bound() {
+            if value >= classifier.bound() {
                 break;
             }
         }
-        self.rows.truncate(finished);
+        self.sets.truncate(finished);
         self.tune(end - start, end);
         Ok(())
     }
 
-    /// Adds the rows up to `end`, with all their marks but those of the near splits.
-    fn mark_far(&mut self, values: &Values, survey: &Survey, end: usize, kernel: Kernel) {
-        let starts = (self.lowest + self.rows.len()..end).into_par_iter().step_by(LANES);
-        let first = self.first.min(survey.reach);
-        let marks = (first + survey.rare.len()).min(end / 2);
+    /// Adds S(m) for each m below `end`, with all its marks except the splits with a small part.
+    fn add_sets(&mut self, values: &Values, classifier: &Classifier, end: usize, kernel: Kernel) {
+        let starts = (self.lowest + self.sets.len()..end).into_par_iter().step_by(SETS_AT_ONCE);
+        let mark_limit = self.mark_limit.min(classifier.head);
+        let marks = (mark_limit + classifier.rare.len()).min(end / 2);
         let groups: Vec<_> = starts
-            .with_min_len(if marks < FEWEST_SHARED { usize::MAX } else { 1 })
+            .with_min_len(if marks < FEWEST_MARKS_TO_SHARE { usize::MAX } else { 1 })
             .map(|left| {
-                let mut rows =
-                    at_any_width!(values, values => far_rows(values, survey, left, first));
-                let hunts = (left..)
-                    .zip(&mut rows)
-                    .map(|(m, row)| row.hunt_ahead(values, survey, m, kernel));
-                (hunts.sum::<usize>(), rows)
+                let mut sets =
+                    at_any_width!(values, values => new_sets(values, classifier, left, mark_limit));
+                let searches = (left..)
+                    .zip(&mut sets)
+                    .map(|(m, set)| set.search_ahead(values, classifier, m, kernel));
+                (searches.sum::<usize>(), sets)
             })
             .collect();
-        for (hunted, rows) in groups {
-            self.hunted += hunted;
-            self.rows.extend(rows);
+        for (searched, sets) in groups {
+            self.searched += searched;
+            self.sets.extend(sets);
         }
     }
 
     fn mex(
         &mut self,
         values: &Values,
-        survey: &Survey,
+        classifier: &Classifier,
         options: &mut [u64],
         &Run { kernel, threads, .. }: &Run,
     ) -> Result<usize, OutOfReach> {
-        let (heap, moves) = (values.len(), &survey.moves);
+        let (heap, moves) = (values.len(), &classifier.moves);
         options.fill(0);
         moves.unsplit_options(values, heap).for_each(|value| bitset::insert(options, value));
         let lefts = || moves.splitting.iter().filter_map(|&taken| heap.checked_sub(taken));
         for left in lefts() {
-            let seen = &self.rows[left - self.lowest].seen;
+            let seen = &self.sets[left - self.lowest].seen;
             options.iter_mut().zip(seen).for_each(|(all, word)| *all |= word);
         }
-        for value in bitset::absentees(options).take_while(|&value| value < survey.bound()) {
-            if !survey.space.is_rare(value, heap) {
+        for value in bitset::absentees(options).take_while(|&value| value < classifier.bound()) {
+            if !classifier.space.is_rare(value, heap) {
                 return Ok(value);
             }
-            let mut hunts = lefts().map(|left| {
-                self.rows[left - self.lowest].hunt(values, survey, (left, value), kernel)
+            let mut searches = lefts().map(|left| {
+                self.sets[left - self.lowest].search(values, classifier, (left, value), kernel)
             });
-            match hunts.find_map(|tried| tried) {
-                // This thread hunts alone, so its time counts for all.
-                Some(tried) => self.hunted += threads * tried,
-                None => return survey.is_whole().then_some(value).ok_or(OutOfReach),
+            match searches.find_map(|tried| tried) {
+                // The other threads wait during this search, so their time counts too.
+                Some(tried) => self.searched += threads * tried,
+                None => return classifier.is_whole().then_some(value).ok_or(OutOfReach),
             }
         }
-        Ok(survey.bound())
+        Ok(classifier.bound())
     }
 
-    /// Marks more first splits if the hunts cost too much beside them.
+    /// Raises the limit of the marks if the searches cost over a third as much as they do, and else
+    /// lowers it.
     fn tune(&mut self, heaps: usize, end: usize) {
-        let hunting = std::mem::take(&mut self.hunted) / HUNTED_PER_MARK;
-        self.first = match 3 * hunting > self.first * heaps {
-            true => (self.first + self.first / 16).min(end.max(2 * NEAR)),
-            false => (self.first - self.first / 32).max(NEAR),
+        let searching = std::mem::take(&mut self.searched) / SEARCHED_PER_MARK;
+        self.mark_limit = match 3 * searching > self.mark_limit * heaps {
+            true => (self.mark_limit + self.mark_limit / 16).min(end.max(2 * SMALL_PART)),
+            false => (self.mark_limit - self.mark_limit / 32).max(SMALL_PART),
         };
     }
 }
 
-impl Splits {
-    /// Seeks `value` among the unmarked splits of `left`, and returns what it cost to find.
-    fn hunt(
+impl SplitValues {
+    /// Searches the unmarked splits of `left` for `value`. If it is there, returns the cost.
+    fn search(
         &mut self,
         values: &Values,
-        survey: &Survey,
+        classifier: &Classifier,
         (left, value): (usize, usize),
         kernel: Kernel,
     ) -> Option<usize> {
         if self.absent == Some(value) {
             return None;
         }
-        let parts = self.marked_to + 1..survey.moves.half(left).min(survey.reach) + 1;
-        let Some(tried) = hunt::among_splits(values, (left, value), parts, kernel) else {
+        let parts = self.marked_to + 1..classifier.moves.half(left).min(classifier.head) + 1;
+        let Some(tried) = search::among_splits(values, (left, value), parts, kernel) else {
             self.absent = Some(value);
             return None;
         };
         bitset::insert(&mut self.seen, value);
-        Some(tried + HUNT_OVERHEAD)
+        Some(tried + SEARCH_OVERHEAD)
     }
 
-    /// Does the hunts that the mex is likely to ask for, and returns their cost.
+    /// Does the searches that the mex is likely to need, and returns their cost.
     ///
-    /// With several splitting takes, most values come from another row, so none is hunted here.
-    fn hunt_ahead(
+    /// If splitting moves can take several amounts, another set supplies most missing values, so no
+    /// search is done in advance.
+    fn search_ahead(
         &mut self,
         values: &Values,
-        survey: &Survey,
+        classifier: &Classifier,
         left: usize,
         kernel: Kernel,
     ) -> usize {
-        let [taken] = survey.moves.splitting[..] else { return 0 };
+        let [taken] = classifier.moves.splitting[..] else { return 0 };
         let seen = self.seen.clone();
-        let unseen = bitset::absentees(&seen).take_while(|&value| value < survey.bound());
-        let rare = unseen.take_while(|&value| survey.space.is_rare(value, left + taken));
-        rare.map_while(|value| self.hunt(values, survey, (left, value), kernel)).sum()
+        let unseen = bitset::absentees(&seen).take_while(|&value| value < classifier.bound());
+        let rare = unseen.take_while(|&value| classifier.space.is_rare(value, left + taken));
+        rare.map_while(|value| self.search(values, classifier, (left, value), kernel)).sum()
     }
 }
 
-fn mark_near<V: Value>(values: &[V], left: usize, half: usize, seen: &mut [u64]) {
+fn mark_small_parts<V: Value>(values: &[V], left: usize, half: usize, seen: &mut [u64]) {
     if half > 0 {
         for (&a, &b) in values[1..=half].iter().zip(values[left - half..left].iter().rev()) {
             bitset::insert(seen, (a ^ b).index());
@@ -205,53 +213,59 @@ fn mark_near<V: Value>(values: &[V], left: usize, half: usize, seen: &mut [u64])
     }
 }
 
-/// The rows from `left`, marked with those splits that have no near part.
-fn far_rows<V: Value>(values: &[V], survey: &Survey, left: usize, first: usize) -> [Splits; LANES] {
-    let last = left + LANES - 1;
-    let rare = &survey.rare[survey.rare.partition_point(|&heap| heap <= first)..];
-    let rare = &rare[..rare.partition_point(|&heap| heap + NEAR < last)];
-    // Past the middle of the lowest row, a part could meet itself or a heap not yet solved.
-    let shared = survey.moves.half(left);
-    let whole = survey.is_whole() && first + rare.len() >= shared;
-    let mut marks = vec![[0_u8; LANES]; survey.bound().max(64)];
-    if !whole {
+/// S(m) for the m from `left`, marked with the splits that need no unsolved heap.
+fn new_sets<V: Value>(
+    values: &[V],
+    classifier: &Classifier,
+    left: usize,
+    mark_limit: usize,
+) -> [SplitValues; SETS_AT_ONCE] {
+    let last = left + SETS_AT_ONCE - 1;
+    let rare = &classifier.rare[classifier.rare.partition_point(|&heap| heap <= mark_limit)..];
+    let rare = &rare[..rare.partition_point(|&heap| heap + SMALL_PART < last)];
+    // Past half of the least m, the two parts could be equal, or one could be unsolved.
+    let shared = classifier.moves.half(left);
+    let marks_all = classifier.is_whole() && mark_limit + rare.len() >= shared;
+    let mut marks = vec![[0_u8; SETS_AT_ONCE]; classifier.bound().max(64)];
+    if !marks_all {
         mark(values, left, rare.iter().copied(), &mut marks);
-        // A rare heap may have met itself, which is no move in Grundy's game.
-        if survey.moves.unequal {
+        // A rare heap may have been paired with itself, which is no move in Grundy's game.
+        if classifier.moves.unequal {
             marks[0].iter_mut().skip(left % 2).step_by(2).for_each(|zero| *zero = 0);
         }
     }
-    mark(values, left, NEAR + 1..if whole { shared } else { first } + 1, &mut marks);
-    let mut rows = pack(&marks).map(|seen| Splits { seen, marked_to: first, absent: None });
-    for (left, row) in (left..).zip(&mut rows) {
-        if whole {
-            row.marked_to = survey.moves.half(left);
-            for part in shared.max(NEAR) + 1..=row.marked_to {
-                bitset::insert(&mut row.seen, (values[part] ^ values[left - part]).index());
+    mark(values, left, SMALL_PART + 1..if marks_all { shared } else { mark_limit } + 1, &mut marks);
+    let mut sets =
+        pack(&marks).map(|seen| SplitValues { seen, marked_to: mark_limit, absent: None });
+    for (left, set) in (left..).zip(&mut sets) {
+        if marks_all {
+            set.marked_to = classifier.moves.half(left);
+            for part in shared.max(SMALL_PART) + 1..=set.marked_to {
+                bitset::insert(&mut set.seen, (values[part] ^ values[left - part]).index());
             }
         }
     }
-    rows
+    sets
 }
 
-/// `marks` has a power of two of entries, so that masking stands in for a bounds check.
+/// The length of `marks` is a power of two, so a bitwise and replaces the bounds check.
 fn mark<V: Value>(
     values: &[V],
     left: usize,
     parts: impl Iterator<Item = usize>,
-    marks: &mut [[u8; LANES]],
+    marks: &mut [[u8; SETS_AT_ONCE]],
 ) {
     let Some(within) = marks.len().checked_sub(1) else { return };
     for part in parts {
-        let (value, others) = (values[part], &values[left - part..][..LANES]);
-        for lane in 0..LANES {
-            marks[(value ^ others[lane]).index() & within][lane] = 1;
+        let (value, others) = (values[part], &values[left - part..][..SETS_AT_ONCE]);
+        for offset in 0..SETS_AT_ONCE {
+            marks[(value ^ others[offset]).index() & within][offset] = 1;
         }
     }
 }
 
-/// Turns a byte for each value and lane into a set for each lane.
-fn pack(marks: &[[u8; LANES]]) -> [Vec<u64>; LANES] {
+/// Turns the marks, a byte for each value and each m, into a bit set for each m.
+fn pack(marks: &[[u8; SETS_AT_ONCE]]) -> [Vec<u64>; SETS_AT_ONCE] {
     let mut sets = std::array::from_fn(|_| vec![0; marks.len() / 64]);
     for (octet, marks) in marks.as_chunks::<8>().0.iter().enumerate() {
         let bytes = (0..8).fold(0, |bytes, bit| bytes | u64::from_le_bytes(marks[bit]) << bit);

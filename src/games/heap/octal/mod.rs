@@ -1,29 +1,37 @@
-//! The solver for finite octal codes that split, and for Grundy's game.
+//! The solver for Grundy's game, and for finite octal codes in which some move splits a heap.
 //!
-//! G(n) = mex({G(n − k)} ∪ {G(i) xor G(n − k − i)}), over the takes k that allow each. While rare
-//! heaps keep coming, [`dense`] solves heap by heap. Between them and after them, [`sparse`] solves
-//! many at a time, at a cost that does not grow with n.
+//! ```text
+//! G(n) = mex({G(n − k)} ∪ {G(i) xor G(n − k − i)})
+//! ```
+//!
+//! Here k ranges over the amounts that may be taken to leave one heap, or two. The method is that
+//! of the sparse space, from Winning Ways (Berlekamp, Conway and Guy); `docs/heap-speed.md`
+//! explains it.
+//!
+//! While rare heaps keep coming, [`dense`] solves heap by heap, in up to n/2 steps each. Between
+//! them and after them, [`sparse`] solves many heaps at a time, at a cost that does not grow with
+//! n.
 
+mod classifier;
 mod dense;
-mod hunt;
 mod moves;
+mod search;
 mod space;
 mod sparse;
-mod survey;
 
+use classifier::Classifier;
+pub use classifier::OutOfReach;
 use dense::Dense;
 use moves::Moves;
 pub use space::{Census, Space};
 use sparse::Sparse;
-pub use survey::OutOfReach;
-use survey::Survey;
 
 use super::Rules;
 use super::values::Values;
 use crate::run::Run;
 
 pub struct Octal {
-    survey: Survey,
+    classifier: Classifier,
     dense: Dense,
     sparse: Option<Sparse>,
     /// The heap at which the sparse method last gave up.
@@ -35,13 +43,14 @@ impl Octal {
         Octal::after_cut(rules, Census::default(), 0, usize::MAX)
     }
 
-    /// Carries on from `len` values, out of which heaps past `reach` were cut.
-    pub fn after_cut(rules: &Rules, census: Census, len: usize, reach: usize) -> Self {
-        let survey = Survey::new(Moves::of(rules), census, len, reach);
-        Octal { survey, dense: Dense::new(), sparse: None, gave_up_at: None }
+    /// Carries on from `len` values, from which some heaps after `head` have been cut out.
+    pub fn after_cut(rules: &Rules, census: Census, len: usize, head: usize) -> Self {
+        let classifier = Classifier::new(Moves::of(rules), census, len, head);
+        Octal { classifier, dense: Dense::new(), sparse: None, gave_up_at: None }
     }
 
-    /// Solves some more heaps below `end`, then calls `meanwhile` as later ones are guessed.
+    /// Solves some more heaps below `end`, and shows the checked values to `meanwhile`, which may
+    /// run while later heaps are being guessed.
     pub fn advance(
         &mut self,
         values: &mut Values,
@@ -49,24 +58,24 @@ impl Octal {
         run: &Run,
         meanwhile: impl FnOnce(&Values) + Send,
     ) -> Result<(), OutOfReach> {
-        if self.survey.update(values)? {
-            self.dense.forget();
+        if self.classifier.update(values)? {
+            self.dense.reset();
             self.sparse = None;
         }
         if self.sparse.as_ref().is_none_or(|sparse| sparse.is_stale()) {
             let may_start = self.gave_up_at != Some(values.len());
-            self.sparse = may_start.then(|| Sparse::start(values, &self.survey, run)).flatten();
+            self.sparse = may_start.then(|| Sparse::start(values, &self.classifier, run)).flatten();
         }
         match &mut self.sparse {
             Some(sparse) => {
-                if !sparse.advance(values, &mut self.survey, end, run.kernel, meanwhile) {
+                if !sparse.advance(values, &mut self.classifier, end, run.kernel, meanwhile) {
                     (self.sparse, self.gave_up_at) = (None, Some(values.len()));
                 }
             }
             None => {
-                self.dense.advance(values, &self.survey, end, run)?;
-                if self.survey.update(values)? {
-                    self.dense.forget();
+                self.dense.advance(values, &self.classifier, end, run)?;
+                if self.classifier.update(values)? {
+                    self.dense.reset();
                 }
                 meanwhile(values);
             }
@@ -74,34 +83,36 @@ impl Octal {
         Ok(())
     }
 
-    /// Cuts out an even `count` of the heaps that follow heap `reach`.
+    /// Cuts out `count` heaps after `head`. The count is even, so that later heaps keep their
+    /// parity.
     ///
-    /// Over `reach` heaps must remain after them, with room for the largest take and a block.
+    /// More than `head` heaps must remain after them, with a margin for the largest take and for
+    /// one call of the dense method.
     pub fn cut(
         &mut self,
         values: &mut Values,
-        reach: usize,
+        head: usize,
         count: usize,
     ) -> Result<(), OutOfReach> {
-        if self.survey.update(values)? || self.survey.is_whole() {
+        if self.classifier.update(values)? || self.classifier.is_whole() {
             self.sparse = None;
         }
-        if self.survey.last_rare() > reach {
+        if self.classifier.last_rare() > head {
             return Err(OutOfReach);
         }
-        values.remove(reach + 1..reach + 1 + count);
-        self.survey.cut(reach, count);
-        self.dense.forget();
+        values.remove(head + 1..head + 1 + count);
+        self.classifier.cut(head, count);
+        self.dense.reset();
         self.gave_up_at = None;
         Ok(())
     }
 
     pub fn census(&self) -> &Census {
-        &self.survey.census
+        &self.classifier.census
     }
 
     pub fn rare_heaps(&self) -> &[usize] {
-        &self.survey.rare
+        &self.classifier.rare
     }
 }
 

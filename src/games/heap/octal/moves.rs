@@ -4,7 +4,7 @@ use crate::games::heap::Rules;
 use crate::games::heap::rules::{NOTHING, ONE_HEAP, TWO_HEAPS};
 use crate::games::heap::values::Values;
 
-/// The amounts that may be taken, ascending, by what they leave.
+/// The amounts that may be taken, ascending: to leave no heap, one heap or two.
 #[derive(Clone)]
 pub struct Moves {
     pub clearing: Vec<usize>,
@@ -31,7 +31,7 @@ impl Moves {
         self.splitting[0]
     }
 
-    /// How much more than the least a splitting move may take.
+    /// The difference between the most and the least that a splitting move may take.
     pub fn spread(&self) -> usize {
         self.splitting[self.splitting.len() - 1] - self.least_split()
     }

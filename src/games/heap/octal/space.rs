@@ -1,5 +1,5 @@
-//! Sparse space: a division of the values into common and rare, such that a split has a common
-//! value just when exactly one of its parts does, and few heaps are rare.
+//! A sparse space divides the values into two classes, *rare* and *common*, so that a split has a
+//! common value just when exactly one of its parts has. It is useful if few heaps are rare.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,32 +10,36 @@ use crate::games::heap::values::Value;
 pub struct Space {
     /// Never 0.
     pub mask: usize,
-    /// If `Some(k)`, where every split takes k mod 2, heap n adds n + k to that number.
+    /// `Some(k)` adds n + k to that number of bits, for heap n. The amount that every splitting
+    /// move takes must then be k modulo 2.
     pub parity: Option<usize>,
 }
 
 impl Space {
     #[inline(always)]
     pub fn is_rare(self, value: usize, heap: usize) -> bool {
-        ((value & self.mask).count_ones() as usize + self.tilt(heap)).is_multiple_of(2)
+        ((value & self.mask).count_ones() as usize + self.parity_term(heap)).is_multiple_of(2)
     }
 
-    /// `value` without the mask's lowest bit, which its class implies.
+    /// The place of `value` among the values of its class, counted from 0.
     ///
-    /// Codes keep xor, and the order within a class, in half the range.
+    /// That is `value` without the mask's lowest bit, which the class determines. So the rank of an
+    /// xor is the xor of the ranks, and ranks need only half the range of the values.
     #[inline(always)]
-    pub fn code(self, value: usize) -> usize {
+    pub fn rank(self, value: usize) -> usize {
         let below = self.lowest_bit() - 1;
         value >> 1 & !below | value & below
     }
 
-    /// The common value of `heap` that has this code. Narrow and branchless, for vector lanes.
+    /// The value with this rank that is common for `heap`. It is narrow and has no branch, so that
+    /// loops over it are vectorised.
     #[inline(always)]
-    pub fn common_value(self, code: u16, heap: u16) -> u16 {
+    pub fn common_value(self, rank: u16, heap: u16) -> u16 {
         let bit = self.lowest_bit() as u16;
-        let value = (code & !(bit - 1)) << 1 | code & (bit - 1);
-        let tilt = (heap ^ self.parity.unwrap_or(0) as u16) & u16::from(self.parity.is_some());
-        let class = ((value & self.mask as u16).count_ones() as u16 ^ tilt) & 1;
+        let value = (rank & !(bit - 1)) << 1 | rank & (bit - 1);
+        let parity_term =
+            (heap ^ self.parity.unwrap_or(0) as u16) & u16::from(self.parity.is_some());
+        let class = ((value & self.mask as u16).count_ones() as u16 ^ parity_term) & 1;
         value | bit & class.wrapping_sub(1)
     }
 
@@ -45,7 +49,7 @@ impl Space {
     }
 
     #[inline(always)]
-    fn tilt(self, heap: usize) -> usize {
+    fn parity_term(self, heap: usize) -> usize {
         self.parity.map_or(0, |taken| (heap + taken) % 2)
     }
 }
@@ -93,7 +97,8 @@ impl Census {
 
     /// The space with the fewest rare heaps, and their number.
     ///
-    /// A Walsh–Hadamard transform of the counts gives rare minus common for every mask at once.
+    /// One Walsh–Hadamard transform of the counts gives, for every mask, the number of rare heaps
+    /// minus the number of common ones.
     pub fn best_space(&self, split_parity: Option<usize>) -> (Space, u64) {
         let mut excess: Vec<[i128; 2]> = self.counts.iter().map(|c| c.map(i128::from)).collect();
         for span in (0..self.bound().ilog2()).map(|stage| 1 << stage) {
@@ -106,7 +111,7 @@ impl Census {
         }
         let heaps = excess[0][0] + excess[0][1];
         let rare = |space: Space| {
-            let sign = |heap| 1 - 2 * space.tilt(heap) as i128;
+            let sign = |heap| 1 - 2 * space.parity_term(heap) as i128;
             let [even, odd] = excess[space.mask];
             ((heaps + sign(0) * even + sign(1) * odd) / 2) as u64
         };

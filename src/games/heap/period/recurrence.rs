@@ -1,30 +1,36 @@
-//! Finding where a long run of values occurs again.
+//! Finds where a long run of values occurs again.
 //!
-//! A few probes rule out nearly every place, a vector of places at a time. In a nearly periodic
-//! table many places pass them, and fail at one flaw, which lies either in the run or in the table.
-//! So a place that fails late gives a probe of each kind, and a flaw costs one long comparison.
+//! Comparing the values at a few offsets in the run rules out nearly every start, a vector of
+//! starts at a time. But in a nearly periodic table many starts pass that test, and then all fail
+//! at the same irregular value, which is either in the run or in the table. So after a long
+//! comparison fails, the mismatch is remembered both as an offset in the run and as a place in the
+//! table. Each irregular value then costs about one long comparison.
 
 use std::ops::Range;
 
 use crate::games::heap::values::{Value, Values};
 
-const PLACES: usize = 64;
-const PROBES: usize = 4;
+const STARTS_AT_ONCE: usize = 64;
+const OFFSETS: usize = 4;
 const PIECE: usize = 512;
 
 /// The last of `starts` at which `values` has `run`, which is not empty.
 pub fn last<V: Value>(values: &[V], run: &[V], starts: Range<usize>) -> Option<usize> {
     let mut finder = Finder::new(run);
-    let mut blocks = starts.clone().step_by(PLACES).rev();
-    blocks.find_map(|first| finder.among(values, first..starts.end.min(first + PLACES), true))
+    let mut firsts = starts.clone().step_by(STARTS_AT_ONCE).rev();
+    firsts
+        .find_map(|first| finder.among(values, first..starts.end.min(first + STARTS_AT_ONCE), true))
 }
 
-/// The first of `starts` at which `values` has `run`, which is not empty and no wider.
+/// The first of `starts` at which `values` has `run`, which is not empty and whose integers are no
+/// wider.
 pub fn first(values: &Values, run: &mut Values, starts: Range<usize>) -> Option<usize> {
     fn find<V: Value>(values: &[V], run: &[V], starts: Range<usize>) -> Option<usize> {
         let mut finder = Finder::new(run);
-        let mut blocks = starts.clone().step_by(PLACES);
-        blocks.find_map(|first| finder.among(values, first..starts.end.min(first + PLACES), false))
+        let mut firsts = starts.clone().step_by(STARTS_AT_ONCE);
+        firsts.find_map(|first| {
+            finder.among(values, first..starts.end.min(first + STARTS_AT_ONCE), false)
+        })
     }
     run.widen_to(values.width());
     match (values, &*run) {
@@ -37,25 +43,29 @@ pub fn first(values: &Values, run: &mut Values, starts: Range<usize>) -> Option<
 
 struct Finder<'a, V> {
     run: &'a [V],
-    /// Places in the run, and one in the table.
-    probes: [usize; PROBES],
-    flaw: usize,
+    /// The offsets in the run that are compared first.
+    offsets: [usize; OFFSETS],
+    /// The place in the table at which the last long comparison failed.
+    last_mismatch: usize,
 }
 
 impl<'a, V: Value> Finder<'a, V> {
     fn new(run: &'a [V]) -> Self {
-        Finder { run, probes: std::array::from_fn(|probe| run.len() * probe / PROBES), flaw: 0 }
+        Finder { run, offsets: std::array::from_fn(|k| run.len() * k / OFFSETS), last_mismatch: 0 }
     }
 
     #[inline]
     fn among(&mut self, values: &[V], starts: Range<usize>, backwards: bool) -> Option<usize> {
-        if starts.len() == PLACES {
-            let mut alive = [true; PLACES];
-            for probe in self.probes {
-                let probed = &values[starts.start + probe..][..PLACES];
-                alive.iter_mut().zip(probed).for_each(|(alive, &v)| *alive &= v == self.run[probe]);
+        if starts.len() == STARTS_AT_ONCE {
+            let mut possible = [true; STARTS_AT_ONCE];
+            for offset in self.offsets {
+                let compared = &values[starts.start + offset..][..STARTS_AT_ONCE];
+                possible
+                    .iter_mut()
+                    .zip(compared)
+                    .for_each(|(possible, &v)| *possible &= v == self.run[offset]);
             }
-            if alive == [false; PLACES] {
+            if possible == [false; STARTS_AT_ONCE] {
                 return None;
             }
         }
@@ -65,13 +75,13 @@ impl<'a, V: Value> Finder<'a, V> {
 
     fn is_at(&mut self, values: &[V], start: usize) -> bool {
         let here = &values[start..][..self.run.len()];
-        let differs = |&probe: &usize| here.get(probe) != self.run.get(probe);
-        if self.probes.iter().any(differs) || differs(&self.flaw.wrapping_sub(start)) {
+        let differs = |&offset: &usize| here.get(offset) != self.run.get(offset);
+        if self.offsets.iter().any(differs) || differs(&self.last_mismatch.wrapping_sub(start)) {
             return false;
         }
         let Some(differs) = last_difference(here, self.run) else { return true };
-        self.probes.rotate_right(1);
-        (self.probes[0], self.flaw) = (differs, start + differs);
+        self.offsets.rotate_right(1);
+        (self.offsets[0], self.last_mismatch) = (differs, start + differs);
         false
     }
 }

@@ -1,7 +1,9 @@
-//! A place in a game's values that keeps only the first heaps and a window of the latest.
+//! Solves a game while keeping only its first heaps, the *head*, and its latest, the *window*.
 //!
-//! The two lie side by side in one vector. Every rare heap is in the head and the window is longer
-//! than the head, so each split with a part in the head is there as it would be in the table.
+//! The two lie side by side in one vector, and the heaps between them are cut out. The window is
+//! longer than the head, so a split with one part in the head has its other part in the window, at
+//! the same distance as in a full table. Those splits are enough while every rare heap is in the
+//! head and they reach each rare value that is needed. Otherwise the cursor stops with an error.
 
 use std::ops::Range;
 
@@ -14,7 +16,8 @@ use crate::games::heap::values::Values;
 use crate::run::Run;
 use crate::text::show::grouped;
 
-/// The window is this much longer than the head: more than any take, and a block of the solver.
+/// The window is this much longer than the head. That covers the largest take, and one call of the
+/// dense method.
 const MARGIN: usize = 512;
 
 #[derive(Serialize, Deserialize)]
@@ -39,12 +42,12 @@ impl Cursor {
         head + MARGIN
     }
 
-    /// How many values there are when the next are cut out.
+    /// When the vector holds this many values, a head's length of them is cut out.
     pub fn capacity(head: usize) -> usize {
         1 + 2 * head + Cursor::window(head)
     }
 
-    /// Takes back the heaps from `heap` on, which the last call of `advance` solved.
+    /// Discards the heaps from `heap` on. The last call of `advance` must have solved them.
     pub fn go_back_to(&mut self, heap: u64) {
         let kept = (heap - self.cut) as usize;
         (kept..self.values.len())
@@ -69,7 +72,7 @@ impl Cursor {
         values.part(places)
     }
 
-    /// Works for a moment on the heaps below `end`. The window before the new heaps is kept.
+    /// Solves some more heaps below `end`. A whole window before the new heaps stays available.
     pub fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
         let solver = self.solver.get_or_insert_with(|| match self.cut {
             0 => Octal::new(rules),

@@ -1,8 +1,10 @@
-//! A window as it slides, watched for a recurrence.
+//! Slides the window along and watches for it to recur, which proves a period by the window theorem
+//! of `docs/periods.md`.
 //!
-//! It is compared with the window at a landmark, which moves on each time the heaps double (Brent's
-//! method). If the window recurs, so does all that follows it. Two more cursors, a period apart,
-//! then replay the game to find the least preperiod.
+//! Each window is compared with a snapshot, which is renewed whenever the number of heaps has
+//! doubled (Brent's cycle detection). The first recurrence gives the least period. Two more
+//! cursors, a period apart, then replay the game to find the least preperiod, which costs about
+//! twice the preperiod and one period in heaps.
 
 use serde::{Deserialize, Serialize};
 
@@ -20,16 +22,17 @@ use crate::text::show::grouped;
 pub struct Sliding {
     head: usize,
     cursor: Cursor,
-    /// Without the counts, which the cursor has.
+    /// Its counts are left empty, because the cursor's census has them.
     tally: Tally,
-    landmark: Option<Landmark>,
+    snapshot: Option<Snapshot>,
     replay: Option<Replay>,
     /// The summary at the heap where the window recurred, once the preperiod is known.
     proved: Option<Summary>,
 }
 
+/// The window before heap `at`, and the census at that point.
 #[derive(Serialize, Deserialize)]
-struct Landmark {
+struct Snapshot {
     at: u64,
     window: Values,
     census: Census,
@@ -38,18 +41,19 @@ struct Landmark {
 #[derive(Serialize, Deserialize)]
 struct Replay {
     recurrence: Recurrence,
-    /// One behind and one a period ahead. They differ just before `preperiod`, and not since.
+    /// The second is a period ahead. Their values differ just before `preperiod`, and agree from
+    /// there up to `compared`.
     cursors: [Cursor; 2],
     compared: u64,
     preperiod: u64,
 }
 
 impl Sliding {
-    /// `values` fill a cursor with this `head`.
+    /// `values` has exactly the capacity of a cursor with this `head`.
     pub fn new(head: usize, values: Values) -> Self {
         let tally = at_any_width!(&values, values => Tally::of(0, values, false));
         let cursor = Cursor::new(head, values);
-        Sliding { head, cursor, tally, landmark: None, replay: None, proved: None }
+        Sliding { head, cursor, tally, snapshot: None, replay: None, proved: None }
     }
 
     pub fn solved(&self) -> u64 {
@@ -63,7 +67,7 @@ impl Sliding {
         }
     }
 
-    /// Works for a moment, and returns the summary if the goal is met.
+    /// Does a short piece of the work, and returns the summary if the goal is met.
     pub fn step(
         &mut self,
         rules: &Rules,
@@ -79,17 +83,17 @@ impl Sliding {
                 self.proved = Some(Summary { proof: Some(proof), ..self.summary(rules) });
                 self.replay = None;
             }
-        } else if let (Some(proved), Some(landmark)) = (&self.proved, &self.landmark) {
+        } else if let (Some(proved), Some(snapshot)) = (&self.proved, &self.snapshot) {
             if goal.until != Until::Max {
                 return Ok(Some(proved.clone()));
             }
             // Whole periods are counted, not solved.
-            let period = proved.max_n + 1 - landmark.at;
+            let period = proved.max_n + 1 - snapshot.at;
             let (rounds, rest) = ((end - solved) / period, (end - solved) % period);
             if rest == 0 {
                 let mut tally = self.summary(rules).tally;
                 for (&value, count) in &mut tally.counts {
-                    let before = landmark.census.count(value as usize);
+                    let before = snapshot.census.count(value as usize);
                     *count += rounds * (proved.tally.counts[&value] - before);
                 }
                 return Ok(Some(Summary { max_n: goal.max, tally, ..proved.clone() }));
@@ -106,11 +110,11 @@ impl Sliding {
     fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
         let first = self.cursor.solved();
         self.cursor.advance(rules, end, run)?;
-        self.take_in(first);
+        self.tally_from(first);
         Ok(())
     }
 
-    fn take_in(&mut self, first: u64) {
+    fn tally_from(&mut self, first: u64) {
         if first < self.cursor.solved() {
             let (values, new) = self.cursor.locate(first..self.cursor.solved());
             let tally = at_any_width!(values, values => Tally::of(first, &values[new], false));
@@ -120,20 +124,21 @@ impl Sliding {
 
     fn seek_recurrence(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
         let (solved, window) = (self.cursor.solved(), Cursor::window(self.head));
-        let landmark = match &mut self.landmark {
-            Some(landmark) if solved < 2 * landmark.at => landmark,
+        let snapshot = match &mut self.snapshot {
+            Some(snapshot) if solved < 2 * snapshot.at => snapshot,
             stale => {
-                // This makes the first cut. From here on, the head and window settle each heap.
+                // This solves nothing, but makes the first cut. Every later heap is then solved
+                // from the head and the window alone, as the theorem requires.
                 self.cursor.advance(rules, solved, run)?;
                 let window = self.cursor.copy(solved - window as u64..solved);
-                stale.insert(Landmark { at: solved, window, census: self.cursor.census.clone() })
+                stale.insert(Snapshot { at: solved, window, census: self.cursor.census.clone() })
             }
         };
-        self.cursor.advance(rules, end.min(2 * landmark.at), run)?;
+        self.cursor.advance(rules, end.min(2 * snapshot.at), run)?;
         let (values, new) = self.cursor.locate(solved..self.cursor.solved());
         let starts = new.start + 1 - window..new.end + 1 - window;
-        if let Some(start) = recurrence::first(values, &mut landmark.window, starts.clone()) {
-            let (first, second) = (landmark.at, solved + 1 + (start - starts.start) as u64);
+        if let Some(start) = recurrence::first(values, &mut snapshot.window, starts.clone()) {
+            let (first, second) = (snapshot.at, solved + 1 + (start - starts.start) as u64);
             self.cursor.go_back_to(second);
             self.replay = Some(Replay {
                 recurrence: Recurrence { head: self.head, window, first, second },
@@ -142,7 +147,7 @@ impl Sliding {
                 preperiod: 0,
             });
         }
-        self.take_in(solved);
+        self.tally_from(solved);
         Ok(())
     }
 
@@ -157,7 +162,7 @@ impl Sliding {
 }
 
 impl Replay {
-    /// Works for a moment, and returns the proof once the cursors have agreed for a whole window.
+    /// Does a short piece of the replay, and returns the proof once the preperiod is known.
     fn step(&mut self, rules: &Rules, run: &Run) -> Result<Option<WindowProof>> {
         let Recurrence { head, window, first, second } = self.recurrence;
         let (period, piece) = (second - first, head as u64);
@@ -172,9 +177,10 @@ impl Replay {
             self.preperiod = self.compared + place as u64 + 1;
         }
         self.compared += piece;
-        let is_settled = self.compared >= Cursor::capacity(head) as u64
+        // Past the first cut, the theorem applies to any two windows that agree.
+        let agree_for_ever = self.compared >= Cursor::capacity(head) as u64
             && self.compared - self.preperiod >= window as u64;
-        Ok(is_settled.then(|| WindowProof {
+        Ok(agree_for_ever.then(|| WindowProof {
             pattern: Pattern {
                 preperiod: self.preperiod as usize,
                 period: period as usize,

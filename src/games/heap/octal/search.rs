@@ -1,4 +1,4 @@
-//! Seeking one value among the splits of a heap, a vector of splits at a time.
+//! Searches the splits of a heap for one value, a vector of splits at a time.
 
 use std::ops::Range;
 
@@ -8,9 +8,9 @@ use crate::run::Kernel;
 /// Splits are compared this many at a time.
 const STRIDE: usize = 128;
 
-/// Looks for a split of `left` counters that has `value`, with its smaller part in `parts`.
+/// Searches for a split of `left` counters that has `value`, with its smaller part in `parts`.
 ///
-/// If there is one, returns about how many were tried.
+/// If there is one, returns about how many splits were tried.
 pub fn among_splits(
     values: &Values,
     (left, value): (usize, usize),
@@ -44,7 +44,7 @@ fn splits_until<V: Value>(
     any_pair(last_smaller, last_larger, wanted).then_some(parts.len())
 }
 
-/// No branch and no early exit, so that this becomes vector code.
+/// With no branch and no early exit, the compiler vectorises this loop.
 #[inline(always)]
 fn any_pair<V: Value>(smaller: &[V], larger: &[V], wanted: V) -> bool {
     let mut found = false;

@@ -1,0 +1,224 @@
+//! Checks guesses. Each rare value below a heap's guess needs a *witness*: a move that reaches it.
+//!
+//! One probe tries one move for a whole segment of heaps. Probes are applied until few heaps are
+//! still *open*, that is, without a witness. The splits of each of those are then searched.
+//!
+//! A guess is never too small, since every smaller common value is an option by the recurrence. So
+//! a guess that passes this check is the mex, provided that all the guesses before it passed.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use super::bitmaps::{self, Bitmaps, Heaps, SEGMENT, WORDS};
+use super::probes::{self, Candidates, LARGEST_PART, ProbeGroup};
+use super::ranks;
+use crate::bitset;
+use crate::games::heap::octal::classifier::Classifier;
+use crate::games::heap::octal::search;
+use crate::games::heap::octal::space::Space;
+use crate::games::heap::values::Values;
+use crate::run::Kernel;
+
+/// Until there are this many heaps, the frequencies of their values say little about later ones.
+pub const WARM_UP: usize = 1 << 16;
+/// The most probes that are prepared for one rare value.
+const MOST_PROBES: usize = 2048;
+/// With no more heaps than this open in a segment, searching is quicker than more probes.
+const FEW_OPEN: usize = 8;
+/// Probes are trained on this many segments.
+const TRAINING_SEGMENTS: usize = 8;
+/// Training the probes of one value takes about as long as applying this many groups.
+const TRAINING_COST: usize = 3000;
+
+pub struct Checker {
+    space: Space,
+    bitmaps: Bitmaps,
+    candidates: Candidates,
+    /// For each rank, the probes for its rare value. They are made when first needed.
+    groups: Vec<OnceLock<Vec<ProbeGroup>>>,
+    /// For each rank, how many groups have been applied; `None` once its probes are trained.
+    spent: Vec<Option<AtomicUsize>>,
+    /// The guessed values of the batch.
+    decoded: Vec<u16>,
+}
+
+impl Checker {
+    pub fn new(
+        values: &Values,
+        classifier: &Classifier,
+        frequencies: &[usize],
+        longest_batch: usize,
+    ) -> Self {
+        let largest_take = classifier.moves.largest_take;
+        let largest_part =
+            LARGEST_PART.min(classifier.head).min((values.len() - largest_take - 1) / 2);
+        let earlier =
+            ranks::latest(values, classifier, (largest_part + largest_take).next_multiple_of(64));
+        Checker {
+            space: classifier.space,
+            bitmaps: Bitmaps::new(earlier, frequencies.len(), longest_batch),
+            candidates: Candidates::new(values, classifier, largest_part, frequencies),
+            groups: vec![OnceLock::new(); frequencies.len()],
+            spent: frequencies.iter().map(|_| Some(AtomicUsize::new(0))).collect(),
+            decoded: Vec::new(),
+        }
+    }
+
+    /// Appends to `values` the guesses before the first wrong one. Returns whether all were right.
+    pub fn append_checked(
+        &mut self,
+        guessed: &[u16],
+        values: &mut Values,
+        classifier: &Classifier,
+        kernel: Kernel,
+    ) -> bool {
+        let start = values.len();
+        kernel.vectorise(
+            #[inline(always)]
+            || {
+                self.bitmaps.fill(guessed);
+                self.decode(guessed, start);
+                values.extend(&self.decoded);
+            },
+        );
+        if guessed.len() >= TRAINING_SEGMENTS * SEGMENT && start >= 2 * WARM_UP {
+            self.train(start, kernel);
+        }
+        let with_guesses: &Values = values;
+        let failed =
+            (0..guessed.len().div_ceil(SEGMENT)).into_par_iter().find_map_first(|segment| {
+                let mut unwitnessed = kernel.vectorise(
+                    #[inline(always)]
+                    || self.unwitnessed(start, segment),
+                );
+                // After a wrong guess many later ones lack a witness too, and each would cost a search
+                // of all its splits. So the earliest heap is searched first.
+                unwitnessed.sort_unstable();
+                let unwitnessed = unwitnessed.into_iter().map(|(place, value)| {
+                    (start + segment * SEGMENT + usize::from(place), usize::from(value))
+                });
+                { unwitnessed }.find(|&need| !has_witness(with_guesses, classifier, need, kernel))
+            });
+        if let Some((heap, _)) = failed {
+            values.truncate(heap);
+        }
+        failed.is_none()
+    }
+
+    #[inline(always)]
+    fn decode(&mut self, guessed: &[u16], start: usize) {
+        let space = self.space;
+        self.decoded.resize(guessed.len(), 0);
+        for (place, (value, &rank)) in self.decoded.iter_mut().zip(guessed).enumerate() {
+            *value = space.common_value(rank, (start as u16).wrapping_add(place as u16));
+        }
+    }
+
+    /// Calls `visit` with each rare value, and the heaps of a segment that need it as an option.
+    #[inline(always)]
+    fn for_each_need(&self, start: usize, segment: usize, mut visit: impl FnMut(usize, Heaps)) {
+        let guesses = self.decoded[segment * SEGMENT..].iter().take(SEGMENT);
+        let mut above = [0; WORDS];
+        for value in (0..=usize::from(guesses.fold(0, |most, &guess| guess.max(most)))).rev() {
+            let alternate = |side| u64::from(self.space.is_rare(value, start + side)) << side;
+            let rare = (alternate(0) | alternate(1)) * (u64::MAX / 3);
+            if rare != 0 {
+                let mut needy = above;
+                bitmaps::clear(&mut needy, &[!rare; WORDS]);
+                visit(value, needy);
+            }
+            if rare != u64::MAX {
+                let here =
+                    self.bitmaps.any(segment, &[self.bitmaps.probe(self.space.rank(value), 0)]);
+                for word in 0..WORDS {
+                    above[word] |= here[word] & !rare;
+                }
+            }
+        }
+    }
+
+    /// The places in a segment, each with a rare value that it needs, for which no probe found a
+    /// witness.
+    #[inline(always)]
+    fn unwitnessed(&self, start: usize, segment: usize) -> Vec<(u16, u16)> {
+        let mut unwitnessed = Vec::new();
+        self.for_each_need(
+            start,
+            segment,
+            #[inline(always)]
+            |value, mut open| {
+                let rank = self.space.rank(value);
+                let first_choice = || self.candidates.probes(rank, MOST_PROBES, &self.bitmaps);
+                let groups = self.groups[rank].get_or_init(|| probes::grouped(&first_choice()));
+                let mut taken = 0;
+                while taken < groups.len() && words_in_use(&open) > FEW_OPEN {
+                    bitmaps::clear(&mut open, &self.bitmaps.any(segment, &groups[taken]));
+                    taken += 1;
+                }
+                if let Some(spent) = &self.spent[rank] {
+                    spent.fetch_add(taken, Ordering::Relaxed);
+                }
+                for (word, &heaps) in open.iter().enumerate() {
+                    unwitnessed.extend(
+                        bitset::ones(heaps).map(|at| ((64 * word + at) as u16, value as u16)),
+                    );
+                }
+            },
+        );
+        unwitnessed
+    }
+
+    /// Trains, on this batch, the probes of each value whose checks have been slow. Training is
+    /// costly, so a value waits until its checks have taken that much time.
+    fn train(&mut self, start: usize, kernel: Kernel) {
+        let is_due = |spent: &mut AtomicUsize| *spent.get_mut() > TRAINING_COST;
+        let due = self.spent.iter_mut().map(|spent| spent.take_if(is_due).is_some());
+        let mut training_sets: Vec<_> =
+            due.map(|due| due.then(|| vec![[0; WORDS]; TRAINING_SEGMENTS])).collect();
+        if training_sets.iter().all(Option::is_none) {
+            return;
+        }
+        for segment in 0..TRAINING_SEGMENTS {
+            self.for_each_need(start, segment, |value, needy| {
+                if let Some(open) = &mut training_sets[self.space.rank(value)] {
+                    open[segment].iter_mut().zip(needy).for_each(|(all, word)| *all |= word);
+                }
+            });
+        }
+        let due = self.groups.iter_mut().zip(training_sets).enumerate();
+        let due: Vec<_> =
+            due.filter_map(|(rank, (groups, open))| Some((rank, groups, open?))).collect();
+        due.into_par_iter().for_each(|(rank, groups, open)| {
+            let open = open.as_flattened().iter().flat_map(|word| word.to_le_bytes()).collect();
+            let probes = self.candidates.probes(rank, MOST_PROBES, &self.bitmaps);
+            let probes = kernel.vectorise(
+                #[inline(always)]
+                || probes::by_greedy_cover(&probes, open, &self.bitmaps),
+            );
+            *groups = probes::grouped(&probes).into();
+        });
+    }
+}
+
+/// When few heaps are open this is about their number, and much quicker to find.
+#[inline(always)]
+fn words_in_use(heaps: &Heaps) -> usize {
+    heaps.iter().map(|&word| usize::from(word != 0)).sum()
+}
+
+fn has_witness(
+    values: &Values,
+    classifier: &Classifier,
+    need: (usize, usize),
+    kernel: Kernel,
+) -> bool {
+    let ((heap, value), moves) = (need, &classifier.moves);
+    let splits = |taken: &usize| {
+        let parts = 1..moves.half(heap - taken).min(classifier.head) + 1;
+        search::among_splits(values, (heap - taken, value), parts, kernel).is_some()
+    };
+    moves.unsplit_options(values, heap).any(|option| option == value)
+        || moves.splitting.iter().any(splits)
+}
