@@ -2,7 +2,7 @@
 
 use super::operator::{Binary, Unary};
 use super::token::{Token, mistake, tokens};
-use super::{Formula, Node};
+use super::tree::{Formula, Node};
 use crate::analysis::Data;
 use crate::analysis::data::names;
 use crate::error::{Result, refuse};

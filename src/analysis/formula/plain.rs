@@ -1,7 +1,7 @@
 //! What a formula means on one row. Every error that a row can cause arises here.
 
 use super::operator::{Binary, Exact};
-use super::{Formula, Node};
+use super::tree::{Formula, Node};
 use crate::analysis::Value;
 use crate::error::{Error, Result, bad_input};
 use crate::text::show::{joined, printable};

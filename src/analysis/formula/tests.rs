@@ -1,9 +1,13 @@
+use std::ops::Range;
 use std::path::Path;
 
 use proptest::prelude::*;
 use serde_json::json;
 
-use super::*;
+use super::batch::Element;
+use super::{Formula, plain};
+use crate::analysis::{Data, Value};
+use crate::error::Result;
 use crate::run::Run;
 use crate::table::{Column, Header, Key, NULL, Writer};
 use crate::testing::seeded;
@@ -158,12 +162,12 @@ fn formulas() -> impl Strategy<Value = String> {
     })
 }
 
-/// Each lane that is not in doubt must hold the plain value, to the last bit.
-fn agrees<T: Lane>(formula: &Formula, rows: Range<u64>) -> bool {
+/// Each row that is not left undecided must have exactly the plain value.
+fn agrees<T: Element>(formula: &Formula, rows: Range<u64>) -> bool {
     let marks = vec![true; rows.clone().count()];
-    let Some(batch) = formula.in_lanes::<T>(&rows, &marks) else { return true };
-    let (values, doubts) = batch.values(marks.len());
-    let mut sure = rows.zip(values).enumerate().filter(|(lane, _)| !doubts.contains(lane));
+    let Some(batch) = formula.in_batch::<T>(&rows, &marks) else { return true };
+    let (values, undecided) = batch.values(marks.len());
+    let mut sure = rows.zip(values).enumerate().filter(|(index, _)| !undecided.contains(index));
     sure.all(|(_, (row, value))| {
         plain::value(formula, row).ok() == Some(Value::Number(value.into().into()))
     })
@@ -173,7 +177,7 @@ proptest! {
     #![proptest_config(seeded(4000))]
 
     #[test]
-    fn lanes_agree_with_the_plain_evaluator(
+    fn batches_agree_with_the_plain_evaluator(
         (key, scale, nullable) in tables(),
         typed in formulas(),
         rows in (0..20_u64, 20..=40_u64),

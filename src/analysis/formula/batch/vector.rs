@@ -1,44 +1,49 @@
-//! Vectors with bounds, and the operations that the bounds show to be safe.
+//! Vectors that know bounds on their elements, and the operations that those bounds show to be
+//! safe.
 
 use crate::analysis::formula::operator::{Binary, Unary};
 
-pub trait Lane: Copy + Ord + Into<i64> + TryFrom<i128> {
+/// An integer type in which a batch can be evaluated.
+pub trait Element: Copy + Ord + Into<i64> + TryFrom<i128> {
     const IS_WIDEST: bool = size_of::<Self>() == 8;
 
-    /// A value that is known to fit.
-    fn cut(value: i64) -> Self;
+    /// The caller knows that `value` fits.
+    fn truncated(value: i64) -> Self;
 }
 
-macro_rules! lanes {
+macro_rules! impl_element {
     ($($type:ty),*) => {$(
-        impl Lane for $type {
-            fn cut(value: i64) -> Self {
+        impl Element for $type {
+            fn truncated(value: i64) -> Self {
                 value as $type
             }
         }
     )*};
 }
 
-lanes!(u8, u16, i32, i64);
+impl_element!(u8, u16, i32, i64);
 
-/// No lane is below the first or above the second.
+/// No element is below the first or above the second.
 type Bounds = [i128; 2];
 
-/// A vector whose bounds meet is a constant. One with no lanes and bounds apart counts from the
-/// one to the other: it is only written out if the bounds do not settle what is asked of it.
+/// A value for each row of a batch.
+///
+/// Two kinds store no elements, since the bounds alone often decide an operation. If the bounds are
+/// equal, the vector is a constant. If they differ and `elements` is empty, it counts up from one
+/// to the other.
 pub struct Vector<T> {
-    lanes: Vec<T>,
+    elements: Vec<T>,
     bounds: Bounds,
 }
 
-impl<T: Lane> Vector<T> {
+impl<T: Element> Vector<T> {
     pub fn of(constant: i128) -> Option<Self> {
-        fits::<T>([constant; 2]).then(|| Vector { lanes: Vec::new(), bounds: [constant; 2] })
+        fits::<T>([constant; 2]).then(|| Vector { elements: Vec::new(), bounds: [constant; 2] })
     }
 
     pub fn counting(first: u64, size: usize) -> Option<Self> {
         let bounds = [first.into(), i128::from(first) + size as i128 - 1];
-        fits::<T>(bounds).then(|| Vector { lanes: Vec::new(), bounds })
+        fits::<T>(bounds).then(|| Vector { elements: Vec::new(), bounds })
     }
 
     /// From little-endian numbers of one or two bytes.
@@ -47,45 +52,46 @@ impl<T: Lane> Vector<T> {
             [low, high] => u16::from_le_bytes([low, high]),
             _ => bytes[0].into(),
         };
-        let lanes = bytes.as_chunks().0.iter().map(|bytes| T::cut(read(bytes).into()));
+        let elements = bytes.as_chunks().0.iter().map(|bytes| T::truncated(read(bytes).into()));
         let bounds = [0, (1 << (8 * WIDTH)) - 1];
-        fits::<T>(bounds).then(|| Vector { lanes: lanes.collect(), bounds })
+        fits::<T>(bounds).then(|| Vector { elements: elements.collect(), bounds })
     }
 
-    pub fn measured(lanes: Vec<T>) -> Self {
-        let ends = [lanes.iter().copied().reduce(T::min), lanes.iter().copied().reduce(T::max)];
-        Vector { bounds: ends.map(|end| end.map_or(0, T::into).into()), lanes }
+    pub fn measured(elements: Vec<T>) -> Self {
+        let ends =
+            [elements.iter().copied().reduce(T::min), elements.iter().copied().reduce(T::max)];
+        Vector { bounds: ends.map(|end| end.map_or(0, T::into).into()), elements }
     }
 
     pub fn constant(&self) -> Option<i64> {
         (self.bounds[0] == self.bounds[1]).then_some(self.bounds[0] as i64)
     }
 
-    pub fn at(&self, lane: usize) -> i64 {
-        let unwritten = || (self.bounds[0] + lane as i128).min(self.bounds[1]) as i64;
-        self.lanes.get(lane).map_or_else(unwritten, |&value| value.into())
+    pub fn at(&self, index: usize) -> i64 {
+        let unwritten = || (self.bounds[0] + index as i128).min(self.bounds[1]) as i64;
+        self.elements.get(index).map_or_else(unwritten, |&value| value.into())
     }
 
-    /// The lanes, written out.
-    pub fn spread(self, size: usize) -> Vec<T> {
+    /// The elements, written out.
+    pub fn into_elements(self, size: usize) -> Vec<T> {
         match self.constant() {
-            Some(constant) => vec![T::cut(constant); size],
+            Some(constant) => vec![T::truncated(constant); size],
             None => self.varying(),
         }
     }
 
-    /// `yes` where this vector, which is no constant, is not 0, and `no` elsewhere.
+    /// `yes` where this vector, which is not a constant, is not 0, and `no` elsewhere.
     pub fn select(self, yes: Self, no: Self) -> Self {
         let bounds = [yes.bounds[0].min(no.bounds[0]), yes.bounds[1].max(no.bounds[1])];
-        let mut lanes = self.varying();
-        let (yes, no) = (yes.spread(lanes.len()), no.spread(lanes.len()));
-        for (lane, (&yes, &no)) in lanes.iter_mut().zip(yes.iter().zip(&no)) {
-            *lane = if *lane != T::cut(0) { yes } else { no };
+        let mut elements = self.varying();
+        let (yes, no) = (yes.into_elements(elements.len()), no.into_elements(elements.len()));
+        for (element, (&yes, &no)) in elements.iter_mut().zip(yes.iter().zip(&no)) {
+            *element = if *element != T::truncated(0) { yes } else { no };
         }
-        Vector { lanes, bounds }
+        Vector { elements, bounds }
     }
 
-    /// The result, or this vector again if a bare loop might go wrong.
+    /// The result, or this vector again if an unchecked loop might fail or overflow.
     pub fn unary(self, operator: Unary) -> Result<Self, Self> {
         let [low, high] = self.bounds;
         if let Some(constant) = self.constant() {
@@ -104,7 +110,7 @@ impl<T: Lane> Vector<T> {
         })
     }
 
-    /// The result, or both vectors again if a bare loop might go wrong.
+    /// The result, or both vectors again if an unchecked loop might fail or overflow.
     pub fn binary(self, operator: Binary, other: Self) -> Result<Self, Box<[Self; 2]>> {
         use Binary::*;
         let bounds = match (self.constant(), other.constant()) {
@@ -115,7 +121,7 @@ impl<T: Lane> Vector<T> {
             return Err([self, other].into());
         };
         if bounds[0] == bounds[1] {
-            return Ok(Vector { lanes: Vec::new(), bounds });
+            return Ok(Vector { elements: Vec::new(), bounds });
         }
         if let (Divide | Modulo, Some(divisor @ 2..=0xffff_ffff)) = (operator, other.constant())
             && self.bounds.iter().all(|&end| u32::try_from(end).is_ok())
@@ -152,38 +158,39 @@ impl<T: Lane> Vector<T> {
         })
     }
 
-    /// The lanes of a vector that is no constant.
+    /// The elements of a vector that is not a constant.
     fn varying(self) -> Vec<T> {
-        if !self.lanes.is_empty() {
-            return self.lanes;
+        if !self.elements.is_empty() {
+            return self.elements;
         }
-        let (first, size) = (T::cut(self.bounds[0] as i64), self.bounds[1] - self.bounds[0] + 1);
-        (0..size as u32).map(|k| T::cut(first.into() + i64::from(k))).collect()
+        let (first, size) =
+            (T::truncated(self.bounds[0] as i64), self.bounds[1] - self.bounds[0] + 1);
+        (0..size as u32).map(|k| T::truncated(first.into() + i64::from(k))).collect()
     }
 
     fn map(self, bounds: Bounds, f: impl Fn(i64) -> i64) -> Self {
-        let mut lanes = self.varying();
-        lanes.iter_mut().for_each(|a| *a = T::cut(f((*a).into())));
-        Vector { lanes, bounds }
+        let mut elements = self.varying();
+        elements.iter_mut().for_each(|a| *a = T::truncated(f((*a).into())));
+        Vector { elements, bounds }
     }
 
     /// At most one of the two is a constant.
     fn zip(self, other: Self, bounds: Bounds, f: impl Fn(i64, i64) -> i64) -> Self {
         // Passing through `T` tells the compiler that narrow instructions will do.
-        match (self.constant().map(T::cut), other.constant().map(T::cut)) {
+        match (self.constant().map(T::truncated), other.constant().map(T::truncated)) {
             (_, Some(b)) => self.map(bounds, |a| f(a, b.into())),
             (Some(a), _) => other.map(bounds, |b| f(a.into(), b)),
             _ => {
-                let (mut lanes, others) = (self.varying(), other.varying());
-                let pairs = lanes.iter_mut().zip(&others);
-                pairs.for_each(|(a, &b)| *a = T::cut(f((*a).into(), b.into())));
-                Vector { lanes, bounds }
+                let (mut elements, others) = (self.varying(), other.varying());
+                let pairs = elements.iter_mut().zip(&others);
+                pairs.for_each(|(a, &b)| *a = T::truncated(f((*a).into(), b.into())));
+                Vector { elements, bounds }
             }
         }
     }
 }
 
-fn fits<T: Lane>(bounds: Bounds) -> bool {
+fn fits<T: Element>(bounds: Bounds) -> bool {
     bounds.into_iter().all(|end| T::try_from(end).is_ok())
 }
 

@@ -1,89 +1,93 @@
-//! A formula on a batch of rows at once, with a lane for each row.
+//! Evaluates a formula on a batch of rows at once, by interval arithmetic on vectors.
 //!
-//! Every vector carries bounds on its lanes. Where the bounds show that an operation can neither
-//! fail nor overflow, it runs as a bare loop, which the compiler vectorises; where they settle a
-//! comparison, it does not run at all. Otherwise each lane is worked out exactly, and one that
-//! fails is put in doubt. `None` gives up the whole batch: narrow lanes to wider ones, and the
-//! widest to the plain evaluator.
+//! Every vector carries bounds on its elements. Where the bounds show that an operation can neither
+//! fail nor overflow, it runs as an unchecked loop, which the compiler vectorises. Where they
+//! decide a comparison, it does not run at all. Otherwise each element is worked out exactly, and a
+//! row on which that fails is left *undecided*, for the plain evaluator.
+//!
+//! `None` gives up the whole batch. The caller then tries a wider type, or the plain evaluator.
 
-mod kernel;
+mod vector;
 
 use std::ops::Range;
 
-pub use kernel::Lane;
-use kernel::Vector;
+pub use vector::Element;
+use vector::Vector;
 
-use super::Node;
 use super::operator::{Binary, Exact};
+use super::tree::Node;
 use crate::table::{Key, Kind, NULL, Source, Table};
 
 pub struct Batch<T> {
     vector: Vector<T>,
-    /// The marked lanes whose values mean nothing, ascending.
-    doubts: Vec<usize>,
+    /// The indices of the marked rows whose values in `vector` mean nothing, ascending.
+    undecided: Vec<usize>,
 }
 
-impl<T: Lane> Batch<T> {
-    /// Clears the marks of the lanes that are 0, and returns the doubts.
+impl<T: Element> Batch<T> {
+    /// Clears the marks of the rows whose value is 0, and returns the undecided ones.
     pub fn retain(self, marks: &mut [bool]) -> Vec<usize> {
         match self.vector.constant() {
             Some(0) => marks.fill(false),
             Some(_) => {}
             None => {
-                let lanes = self.vector.spread(marks.len());
-                marks.iter_mut().zip(&lanes).for_each(|(mark, &lane)| *mark &= lane != T::cut(0));
+                let elements = self.vector.into_elements(marks.len());
+                marks
+                    .iter_mut()
+                    .zip(&elements)
+                    .for_each(|(mark, &value)| *mark &= value != T::truncated(0));
             }
         }
-        self.doubts
+        self.undecided
     }
 
-    /// The `size` values, and the doubts.
+    /// The `size` values, and the undecided rows.
     pub fn values(self, size: usize) -> (Vec<T>, Vec<usize>) {
-        (self.vector.spread(size), self.doubts)
+        (self.vector.into_elements(size), self.undecided)
     }
 }
 
 /// Text is a number here: its place among `words`.
-pub fn evaluate<T: Lane>(
+pub fn evaluate<T: Element>(
     root: &Node,
     table: &Table,
     words: &[String],
     rows: Range<u64>,
     marks: &[bool],
 ) -> Option<Batch<T>> {
-    let mut lanes = Lanes { table, words, rows, size: marks.len(), doubts: Vec::new() };
-    let vector = lanes.vector(root)?;
-    let mut doubts = lanes.doubts;
-    doubts.retain(|&lane| marks[lane]);
-    doubts.sort_unstable();
-    doubts.dedup();
-    Some(Batch { vector, doubts })
+    let mut evaluator = Evaluator { table, words, rows, size: marks.len(), undecided: Vec::new() };
+    let vector = evaluator.vector(root)?;
+    let mut undecided = evaluator.undecided;
+    undecided.retain(|&index| marks[index]);
+    undecided.sort_unstable();
+    undecided.dedup();
+    Some(Batch { vector, undecided })
 }
 
-struct Lanes<'a> {
+struct Evaluator<'a> {
     table: &'a Table,
     words: &'a [String],
     rows: Range<u64>,
     size: usize,
-    doubts: Vec<usize>,
+    undecided: Vec<usize>,
 }
 
-impl Lanes<'_> {
-    fn vector<T: Lane>(&mut self, node: &Node) -> Option<Vector<T>> {
+impl Evaluator<'_> {
+    fn vector<T: Element>(&mut self, node: &Node) -> Option<Vector<T>> {
         match node {
             Node::Number(number) => Vector::of(*number),
             Node::Word(word) => Vector::of(*word as i128),
             Node::Column(column) => self.column(*column, self.rows.clone()),
             Node::Unary(operator, inner) => match self.vector(inner)?.unary(*operator) {
                 Ok(result) => Some(result),
-                Err(a) => self.exactly(|lane| operator.apply(a.at(lane).into())),
+                Err(a) => self.exactly(|index| operator.apply(a.at(index).into())),
             },
             Node::Binary(operator, pair) => {
                 match self.vector(&pair[0])?.binary(*operator, self.vector(&pair[1])?) {
                     Ok(result) => Some(result),
                     Err(_) if !T::IS_WIDEST => None,
-                    Err(pair) => self.exactly(|lane| {
-                        operator.apply(pair[0].at(lane).into(), pair[1].at(lane).into())
+                    Err(pair) => self.exactly(|index| {
+                        operator.apply(pair[0].at(index).into(), pair[1].at(index).into())
                     }),
                 }
             }
@@ -98,36 +102,36 @@ impl Lanes<'_> {
         }
     }
 
-    /// Works out each lane by itself.
-    fn exactly<T: Lane>(&mut self, value: impl Fn(usize) -> Exact) -> Option<Vector<T>> {
-        let mut lanes = vec![T::cut(0); self.size];
-        for (place, lane) in lanes.iter_mut().enumerate() {
+    /// Works out each element by itself.
+    fn exactly<T: Element>(&mut self, value: impl Fn(usize) -> Exact) -> Option<Vector<T>> {
+        let mut elements = vec![T::truncated(0); self.size];
+        for (place, element) in elements.iter_mut().enumerate() {
             match value(place).map(T::try_from) {
-                Ok(Ok(value)) => *lane = value,
+                Ok(Ok(value)) => *element = value,
                 Ok(Err(_)) if !T::IS_WIDEST => return None,
-                _ => self.doubts.push(place),
+                _ => self.undecided.push(place),
             }
         }
-        Some(Vector::measured(lanes))
+        Some(Vector::measured(elements))
     }
 
-    fn choice<T: Lane>(&mut self, [condition, yes, no]: &[Node; 3]) -> Option<Vector<T>> {
+    fn choice<T: Element>(&mut self, [condition, yes, no]: &[Node; 3]) -> Option<Vector<T>> {
         let condition: Vector<T> = self.vector(condition)?;
-        if let Some(settled) = condition.constant() {
-            return self.vector(if settled != 0 { yes } else { no });
+        if let Some(constant) = condition.constant() {
+            return self.vector(if constant != 0 { yes } else { no });
         }
         let mut branch = |node, taken: bool| {
-            let earlier = self.doubts.len();
+            let earlier = self.undecided.len();
             let vector = self.vector(node);
-            let own = self.doubts.split_off(earlier).into_iter();
-            self.doubts.extend(own.filter(|&lane| (condition.at(lane) != 0) == taken));
+            let own = self.undecided.split_off(earlier).into_iter();
+            self.undecided.extend(own.filter(|&index| (condition.at(index) != 0) == taken));
             vector
         };
         let (yes, no) = (branch(yes, true)?, branch(no, false)?);
         Some(condition.select(yes, no))
     }
 
-    fn column<T: Lane>(&mut self, column: usize, rows: Range<u64>) -> Option<Vector<T>> {
+    fn column<T: Element>(&mut self, column: usize, rows: Range<u64>) -> Option<Vector<T>> {
         let header = self.table.header();
         let described = &header.columns[column];
         match (&described.kind, &described.source, &header.key, header.record_size) {
@@ -150,14 +154,16 @@ impl Lanes<'_> {
         }
     }
 
-    fn decoded<T: Lane>(&mut self, column: usize, codes: &[u64]) -> Option<Vector<T>> {
-        let code = |lane: usize| Some(codes[lane]).filter(|&code| code != NULL).ok_or("null");
+    fn decoded<T: Element>(&mut self, column: usize, codes: &[u64]) -> Option<Vector<T>> {
+        let code = |index: usize| Some(codes[index]).filter(|&code| code != NULL).ok_or("null");
         match &self.table.header().columns[column].kind {
-            Kind::Integer => self.exactly(|lane| code(lane).map(i128::from)),
+            Kind::Integer => self.exactly(|index| code(index).map(i128::from)),
             Kind::Label { labels } => {
                 let place = |label| self.words.iter().position(|word| word == label);
                 let words: Vec<usize> = labels.iter().map(place).collect::<Option<_>>()?;
-                self.exactly(|lane| Ok(*words.get(code(lane)? as usize).ok_or("unknown")? as i128))
+                self.exactly(
+                    |index| Ok(*words.get(code(index)? as usize).ok_or("unknown")? as i128),
+                )
             }
             _ => None,
         }
@@ -180,7 +186,7 @@ impl Lanes<'_> {
         (rows.end <= self.table.rows()).then_some(rows)
     }
 
-    fn gather<T: Lane>(&mut self, column: usize, key: &[Node]) -> Option<Vector<T>> {
+    fn gather<T: Element>(&mut self, column: usize, key: &[Node]) -> Option<Vector<T>> {
         let table = self.table;
         let encoding = &table.header().key;
         if encoding.is_stored() || *encoding == Key::Word || size_of::<T>() < 4 {
@@ -189,8 +195,8 @@ impl Lanes<'_> {
         let parts: Vec<Vector<T>> = key.iter().map(|k| self.vector(k)).collect::<Option<_>>()?;
         let mut key = vec![0; parts.len()];
         let mut codes = vec![NULL; self.size];
-        for (lane, code) in codes.iter_mut().enumerate() {
-            key.iter_mut().zip(&parts).for_each(|(k, part)| *k = part.at(lane) as u64);
+        for (index, code) in codes.iter_mut().enumerate() {
+            key.iter_mut().zip(&parts).for_each(|(k, part)| *k = part.at(index) as u64);
             if key.iter().all(|&part| part as i64 >= 0)
                 && let Some(row) = encoding.rank(&key).filter(|&row| row < table.rows())
             {
