@@ -1,4 +1,8 @@
 //! Grundy values: of every position inside a shape, or of a few.
+//!
+//! A shape's value is the mex of the values of the shapes that one bite leaves. This file chooses
+//! between two methods by their time and memory: [`Passes`] sieves once for each value, on all
+//! threads, and [`Mexes`] finds all values in one pass, for up to four rows.
 
 use std::fmt::Display;
 
@@ -14,13 +18,13 @@ use crate::text::show::grouped;
 /// Values are less than the number of squares, and a table of them all is kept in 16 bits.
 const MOST_SQUARES: u64 = 1 << 16;
 
-/// The one-pass route has one thread, and is as fast as about this many workers of passes.
-const MEXES_WORTH: usize = 6;
+/// The one-pass method has one thread, and is about as fast as this many workers of [`Passes`].
+const ONE_PASS_IN_WORKERS: usize = 6;
 
 /// A computation that has been found to fit in memory.
 pub struct Grundy {
     passes: Passes,
-    /// The one-pass route, where it is the faster and fits.
+    /// The one-pass method, where it is the faster and fits.
     pub(super) mexes: Option<Mexes>,
     positions: u64,
     workers: usize,
@@ -45,7 +49,8 @@ impl Grundy {
         let passes = Passes::new(bound.rows());
         let useful = passes.useful_workers(run.threads);
         let fits = |mexes: &Mexes| mexes.bytes() + extra <= run.memory as f64;
-        let mexes = Mexes::new(bound.rows()).filter(|mexes| useful <= MEXES_WORTH && fits(mexes));
+        let mexes =
+            Mexes::new(bound.rows()).filter(|mexes| useful <= ONE_PASS_IN_WORKERS && fits(mexes));
         let workers = match &mexes {
             Some(mexes) => workers_that_fit(1, |_| mexes.bytes() + extra, job, run)?,
             None => workers_that_fit(useful, |workers| passes.bytes(workers) + extra, job, run)?,
@@ -65,17 +70,17 @@ impl Grundy {
             return Ok(values);
         }
         let mut rest = &mut values[..];
-        let mut ledgers = Vec::new();
-        for ranks in self.passes.stops() {
+        let mut outputs = Vec::new();
+        for ranks in self.passes.steps() {
             let count = (ranks.end - ranks.start) as usize;
-            ledgers.push((ranks.start, rest.split_off_mut(..count).unwrap_or_default()));
+            outputs.push((ranks.start, rest.split_off_mut(..count).unwrap_or_default()));
         }
         let positions = self.positions;
         let record = |(start, values): &mut (u64, &mut [u16]), value, batch: &LeafBatch| {
             batch.ranks().for_each(|rank| values[(rank - *start) as usize] = value as u16);
             batch.ranks().len()
         };
-        self.in_passes(&mut ledgers, positions, record, run)?;
+        self.in_passes(&mut outputs, positions, record, run)?;
         Ok(values)
     }
 
@@ -104,19 +109,19 @@ impl Grundy {
 
     /// Makes passes until each of `entries`, which are sorted by rank, has its value.
     fn pick(self, mut entries: &mut [(u64, u32)], run: &Run) -> Result<()> {
-        let (wanted, mut ledgers) = (entries.len() as u64, Vec::new());
-        for ranks in self.passes.stops() {
+        let (wanted, mut outputs) = (entries.len() as u64, Vec::new());
+        for ranks in self.passes.steps() {
             let count = entries.partition_point(|&(rank, _)| rank < ranks.end);
-            ledgers.push(entries.split_off_mut(..count).unwrap_or_default());
+            outputs.push(entries.split_off_mut(..count).unwrap_or_default());
         }
-        let record = |ledger: &mut &mut [(u64, u32)], value, batch: &LeafBatch| {
+        let record = |output: &mut &mut [(u64, u32)], value, batch: &LeafBatch| {
             let span = batch.span();
-            let first = ledger.partition_point(|&(rank, _)| rank < *span.start());
-            let near = ledger[first..].iter_mut().take_while(|(rank, _)| rank <= span.end());
+            let first = output.partition_point(|&(rank, _)| rank < *span.start());
+            let near = output[first..].iter_mut().take_while(|(rank, _)| rank <= span.end());
             let hits = near.filter(|(wanted, _)| batch.ranks().any(|rank| rank == *wanted));
             hits.map(|entry| entry.1 = value).count()
         };
-        self.in_passes(&mut ledgers, wanted, record, run)
+        self.in_passes(&mut outputs, wanted, record, run)
     }
 
     fn in_one_pass(&self, mexes: &Mexes, record: &mut dyn FnMut(&[u32]), run: &Run) -> Result<()> {
@@ -132,11 +137,11 @@ impl Grundy {
         with_simd!(run.kernel, |simd| mexes.solve(simd, record))
     }
 
-    fn in_passes<Ledger: Send>(
+    fn in_passes<Output: Send>(
         self,
-        ledgers: &mut [Ledger],
+        outputs: &mut [Output],
         wanted: u64,
-        record: impl Fn(&mut Ledger, u32, &LeafBatch) -> usize + Send + Sync,
+        record: impl Fn(&mut Output, u32, &LeafBatch) -> usize + Send + Sync,
         run: &Run,
     ) -> Result<()> {
         let stage = run.stage("values", self.positions);
@@ -147,7 +152,7 @@ impl Grundy {
         let (passes, workers) = (self.passes, self.workers);
         run.parallel(|| {
             with_simd!(run.kernel, |simd| {
-                passes.solve((simd, workers), ledgers, wanted, record, advance)
+                passes.solve((simd, workers), outputs, wanted, record, advance)
             })
         })
     }

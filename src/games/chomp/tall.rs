@@ -1,4 +1,5 @@
-//! A tall box is solved laid flat. This puts the results back in the order of its own rows.
+//! A box with more rows than columns is solved transposed. This file puts the results back in the
+//! order of its own rows.
 
 use rayon::slice::ParallelSliceMut;
 
@@ -11,7 +12,7 @@ use crate::run::Run;
 /// The memory for each P-position while they are sorted, with room for their list to grow.
 pub const BYTES_HELD: f64 = 2.0 * size_of::<u128>() as f64;
 
-/// Visits the P-positions of a tall box in order. `search` is of the box laid flat.
+/// Visits the P-positions of a tall box in order. `search` is of the transposed box.
 pub fn p_positions(
     board: &Shape,
     search: Search,

@@ -18,22 +18,22 @@ pub struct Automaton<Label> {
 
 impl<Label> Automaton<Label> {
     /// The automaton whose states are all that `step` can reach from `start`.
-    pub fn explore<Memory: Clone + Eq + Hash>(
-        start: Memory,
-        step: impl Fn(&Memory, Symbol) -> Memory,
-        label: impl Fn(&Memory) -> Label,
+    pub fn explore<Key: Clone + Eq + Hash>(
+        start: Key,
+        step: impl Fn(&Key, Symbol) -> Key,
+        label: impl Fn(&Key) -> Label,
     ) -> Self {
         let mut numbers = FxHashMap::from_iter([(start.clone(), START)]);
-        let (mut memories, mut next) = (vec![start], Vec::new());
-        while next.len() < memories.len() {
+        let (mut keys, mut next) = (vec![start], Vec::new());
+        while next.len() < keys.len() {
             next.push(Symbol::ALL.map(|symbol| {
-                *numbers.entry(step(&memories[next.len()], symbol)).or_insert_with_key(|memory| {
-                    memories.push(memory.clone());
-                    memories.len() - 1
+                *numbers.entry(step(&keys[next.len()], symbol)).or_insert_with_key(|key| {
+                    keys.push(key.clone());
+                    keys.len() - 1
                 })
             }));
         }
-        Automaton { next, labels: memories.iter().map(label).collect() }
+        Automaton { next, labels: keys.iter().map(label).collect() }
     }
 
     pub fn states(&self) -> usize {
@@ -66,7 +66,7 @@ impl<Label> Automaton<Label> {
         Board(squares)
     }
 
-    /// Runs this and `other` side by side.
+    /// The product automaton, which runs this one and `other` side by side.
     pub fn with<Other, Both>(
         &self,
         other: &Automaton<Other>,
@@ -81,7 +81,8 @@ impl<Label> Automaton<Label> {
 
     /// Accepts the boards that have a move to a board whose label is `wanted`.
     ///
-    /// It remembers the state with no move made, and every state with exactly one move made.
+    /// This is the subset construction: it keeps the state with no move made, and every state with
+    /// exactly one move made.
     pub fn has_move_to(&self, wanted: impl Fn(&Label) -> bool) -> Automaton<bool> {
         let step = |(unmoved, moved): &(State, Vec<State>), symbol| {
             let mut moved: Vec<State> =

@@ -14,13 +14,13 @@ use crate::error::Result;
 use crate::nimber::Outcome;
 use crate::run::{Run, Stage};
 
-// A solved board holds how good it is to move to. Until then it holds the best of its options so
-// far, or 0 while it has none.
+// The byte of a solved board is higher the better it is to move to. Until the board is solved, its
+// byte is that of its best option so far, or 0 while it has none.
 const WON_BY_MOVER: u8 = 1;
 const DRAWN: u8 = 2;
 const LOST_BY_MOVER: u8 = 3;
 const OVER: u8 = 4;
-/// A solved board, by the best of its options.
+/// The byte of a solved board, indexed by that of its best option.
 const FROM_BEST: [u8; 5] = [DRAWN, LOST_BY_MOVER, DRAWN, WON_BY_MOVER, WON_BY_MOVER];
 
 /// Runs of boards longer than this are shared among threads.
@@ -52,13 +52,13 @@ impl Solved {
     ) -> impl Iterator<Item = Vec<T>> {
         let [won, drawn, lost, over] =
             [Some(Outcome::N), Some(Outcome::D), Some(Outcome::P), None].map(encode);
-        // Selections, unlike a look-up or a match, become vector code.
-        let code = move |&board: &u8| {
-            let code = select_unpredictable(board == WON_BY_MOVER, won, over);
-            let code = select_unpredictable(board == DRAWN, drawn, code);
-            select_unpredictable(board == LOST_BY_MOVER, lost, code)
+        // The compiler vectorises selections, but not a look-up or a match.
+        let encoded = move |&board: &u8| {
+            let result = select_unpredictable(board == WON_BY_MOVER, won, over);
+            let result = select_unpredictable(board == DRAWN, drawn, result);
+            select_unpredictable(board == LOST_BY_MOVER, lost, result)
         };
-        self.0.chunks(size).map(move |piece| piece.iter().map(code).collect())
+        self.0.chunks(size).map(move |piece| piece.iter().map(encoded).collect())
     }
 }
 

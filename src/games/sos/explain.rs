@@ -50,11 +50,11 @@ impl Explanation {
             return short(None, "The board is full, and holds no SOS.".to_owned());
         };
 
-        let (parity, hunter) = if empty % 2 == 1 { ("odd", mover) } else { ("even", other) };
+        let (parity, favoured) = if empty % 2 == 1 { ("odd", mover) } else { ("even", other) };
         let left = counted(empty as u64, "empty square");
         let parity = format!(
             "A forced win needs the trap S..S. With {left}, an {parity} number, and {mover} to \
-             move, a trap can only help {hunter}."
+             move, a trap can only help {favoured}."
         );
         let sighting = patterns::find(&rule.patterns, board);
         let pattern = match &sighting {
@@ -71,7 +71,7 @@ impl Explanation {
         let sequel = match (outcome, &sighting) {
             (Outcome::N, _) => (grades.moves(outcome).next().and_then(after))
                 .map(|next| format!("{next}, and every reply leaves a pattern or gives SOS away.")),
-            (Outcome::D, None) if hunter == mover => None,
+            (Outcome::D, None) if favoured == mover => None,
             (Outcome::D, None) => Some(format!("There is a move for {mover} that makes none.")),
             (Outcome::D, Some(_)) => {
                 Some(format!("But {mover} has a move that leaves no pattern."))

@@ -1,4 +1,5 @@
-//! The law for empty boards, read off the cycle that empty squares trace in the automaton.
+//! The outcomes of the empty boards. Reading empty squares takes the automaton into a cycle, so
+//! they are eventually periodic.
 
 use std::fmt;
 

@@ -70,8 +70,8 @@ impl Rule {
         *self.automaton.label(board)
     }
 
-    /// A move's board is the squares before it, its letter, and the squares after it. One sweep
-    /// each way sums up the first and the last for every square.
+    /// The board after a move is the squares before it, its letter, and the squares after it. So
+    /// one pass in each direction gives the automata's states on both sides of every square.
     pub fn grade<'a>(&self, board: &'a Board) -> Grades<'a> {
         let (forwards, backwards) = (&self.automaton, self.automaton.backwards());
         let (mut before, mut state) = (Vec::with_capacity(board.0.len()), START);

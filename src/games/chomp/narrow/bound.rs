@@ -1,21 +1,13 @@
-//! Routes for boards of up to four rows, whose rows are too long for the sieve's leaves.
-//!
-//! Each fixes every row but the last. At most one length of the last row then makes a P-position:
-//! the least one from which no bite in a higher row reaches a P-position.
+//! What the solvers for three and for four rows share.
 
-mod four_rows;
-mod three_rows;
-mod tiles;
-pub mod two_rows;
-
-use super::sink::Sink;
 use crate::bitset::low_bits;
 use crate::error::Result;
+use crate::games::chomp::sink::Sink;
 use crate::run::simd::Simd;
 
-/// The rows of a shape, inside which a route searches.
+/// The row lengths of the shape inside which P-positions are sought.
 #[derive(Clone, Copy)]
-pub struct Bound<const ROWS: usize>([usize; ROWS]);
+pub struct Bound<const ROWS: usize>(pub(super) [usize; ROWS]);
 
 pub trait Narrow {
     fn useful_workers(self, threads: usize) -> usize;
@@ -37,17 +29,17 @@ impl<const ROWS: usize> Bound<ROWS> {
     }
 
     /// The words of the last row under a strip of 64 lengths of the row above it.
-    fn words(self, strip: usize) -> usize {
+    pub(super) fn words(self, strip: usize) -> usize {
         strip.min(self.0[ROWS - 1] / 64) + 1
     }
 
     /// The lengths in one of those words that the last row may have.
-    fn last_row(self, word: usize) -> u64 {
+    pub(super) fn last_row(self, word: usize) -> u64 {
         low_bits(self.0[ROWS - 1] + 1 - 64 * word)
     }
 
     /// The ways to fill the last two rows, under a row of length `above`.
-    fn pairs(self, above: usize) -> u64 {
+    pub(super) fn pairs(self, above: usize) -> u64 {
         let [upper, lower] = [2, 1].map(|from_end| above.min(self.0[ROWS - from_end]) as u64);
         (lower + 1) * (lower + 2) / 2 + (upper - lower) * (lower + 1)
     }
@@ -55,7 +47,7 @@ impl<const ROWS: usize> Bound<ROWS> {
 
 /// Lists the last two rows for each length in a strip that is `filled`.
 #[inline(always)]
-fn list(mut filled: u64, strip: usize, last_rows: &[u32; 64], pairs: &mut Vec<[u32; 2]>) {
+pub fn list_pairs(mut filled: u64, strip: usize, last_rows: &[u32; 64], pairs: &mut Vec<[u32; 2]>) {
     // A counted range, unlike `ones`, lets `extend` reserve once.
     pairs.extend((0..filled.count_ones()).map(|_| {
         let place = filled.trailing_zeros() as usize % 64;

@@ -6,27 +6,27 @@
 //! that no shorter c has used. After (a, b, k, k), no d ≥ k is left.
 //!
 //! Bit k of a sheet's `open[start(strip) + word][i]` is c = 64·strip + i with d = 64·word + k, so
-//! a sheet is a prefix of a wider one. Each a is a job of the wavefront; its stops are runs of b.
+//! a sheet is a prefix of a wider one. Each a is a job of the wavefront; its steps are runs of b.
 
 use std::sync::Mutex;
 
-use super::tiles::{Store, TILE_BYTES, Tiles};
-use super::{Bound, Narrow};
+use super::bound::{Bound, Narrow, list_pairs};
+use super::tiles::{TILE_BYTES, TileMemory, Tiles};
 use crate::bitset::ones;
 use crate::error::Result;
 use crate::games::chomp::sink::{Listed, Sink};
-use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::games::chomp::wavefront::{self, Task, lock};
 use crate::run::simd::Simd;
 
-/// Sheets to a stop.
-const STOP: usize = 16;
+/// The lengths of b, each with its sheet, in one step of the wavefront.
+const SHEETS_PER_STEP: usize = 16;
 
 struct Worker<'a, K> {
     sink: &'a mut K,
     sheet: Tiles<'a>,
-    /// By word, the d that this a and b have left.
+    /// The d that no shorter c has used with this a and b, as a bit set.
     free: Vec<u64>,
-    /// The (c, d) of their P-positions.
+    /// The (c, d) of the P-positions with this a and b.
     found: Vec<[u32; 2]>,
 }
 
@@ -81,7 +81,7 @@ fn begin(sheet: &mut Tiles, tiles: usize) {
 
 impl Narrow for Bound<4> {
     fn useful_workers(self, threads: usize) -> usize {
-        threads.min(self.0[2] / (8 * STOP) + 1)
+        threads.min(self.0[2] / (8 * SHEETS_PER_STEP) + 1)
     }
 
     fn bytes(self, workers: usize) -> f64 {
@@ -95,8 +95,8 @@ impl Narrow for Bound<4> {
         advance: &(dyn Fn(u64) -> Result<()> + Sync),
     ) -> Result<()> {
         let [longest_top, longest_second, ..] = self.0;
-        let mut store = Store::new(self.all_tiles(sinks.len()))?;
-        let mut tiles = store.tiles();
+        let mut memory = TileMemory::new(self.all_tiles(sinks.len()))?;
+        let mut tiles = memory.tiles();
         let mut sheet = |second| tiles.take(self.tiles(second));
         let shared: Vec<_> = (0..=longest_second).map(&mut sheet).map(Mutex::new).collect();
         let worker =
@@ -106,10 +106,10 @@ impl Narrow for Bound<4> {
         begin(&mut lock(&shared[0]), 1);
         self.pass_on(0, &lock(&shared[0]), &mut lock(&shared[1]));
         let last_second = |job: usize| (job + 1).min(longest_second);
-        let stops = |job| last_second(job) / STOP + 1;
-        wavefront::run(&mut workers, longest_top, stops, |worker, Call { job, stop }| {
+        let steps = |job| last_second(job) / SHEETS_PER_STEP + 1;
+        wavefront::run(&mut workers, longest_top, steps, |worker, Task { job, step }| {
             let (a, mut shapes) = (job + 1, 0);
-            for b in (stop * STOP..=last_second(job)).take(STOP) {
+            for b in (step * SHEETS_PER_STEP..=last_second(job)).take(SHEETS_PER_STEP) {
                 let sheet = &mut *lock(&shared[b]);
                 match b {
                     0 => begin(&mut worker.sheet, self.tiles(a)),
@@ -119,7 +119,7 @@ impl Narrow for Bound<4> {
                     #[inline(always)]
                     || {
                         worker.sieve(simd, self, b, sheet);
-                        worker.release([a as u32, b as u32])
+                        worker.flush([a as u32, b as u32])
                     },
                 )?;
                 if b == a && b < longest_second {
@@ -181,12 +181,12 @@ impl<K: Sink> Worker<'_, K> {
                     break;
                 }
             }
-            super::list(!waiting, strip, &fourths, &mut self.found);
+            list_pairs(!waiting, strip, &fourths, &mut self.found);
         }
     }
 
     #[inline(always)]
-    fn release(&mut self, [a, b]: [u32; 2]) -> Result<()> {
+    fn flush(&mut self, [a, b]: [u32; 2]) -> Result<()> {
         match b {
             _ if self.found.is_empty() => Ok(()),
             0 => self.sink.take(&Listed { upper: &[a], lower: &[[0; 3]] }),

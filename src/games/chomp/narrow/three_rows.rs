@@ -6,21 +6,22 @@
 //! reaches it from every q ≥ k, which retires this r.
 //!
 //! A *strip* is 64 consecutive lengths of p or of q. Bit b of its `open[word][i]` is set while the
-//! i-th length may still take r = 64·word + b. The cells (p, q) are filled a strip by a strip, and
-//! a word of r at a time. A strip of p is a job of the wavefront; its stops are runs of strips of q.
+//! i-th length may still take r = 64·word + b. The cells (p, q) are filled 64 × 64 at a time,
+//! one word of r after another. A strip of p is a job of the wavefront, and its steps are runs of
+//! strips of q.
 
 use std::sync::Mutex;
 
-use super::tiles::{Store, TILE_BYTES, Tiles};
-use super::{Bound, Narrow};
+use super::bound::{Bound, Narrow, list_pairs};
+use super::tiles::{TILE_BYTES, TileMemory, Tiles};
 use crate::bitset::{low_bits, ones};
 use crate::error::Result;
 use crate::games::chomp::sink::{Listed, Sink};
-use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::games::chomp::wavefront::{self, Task, lock};
 use crate::run::simd::Simd;
 
-/// Strips of q to a stop.
-const STOP: usize = 16;
+/// The strips of q in one step of the wavefront.
+const STRIPS_PER_STEP: usize = 16;
 
 struct Worker<'a, K> {
     sink: &'a mut K,
@@ -49,7 +50,7 @@ impl Bound<3> {
 
 impl Narrow for Bound<3> {
     fn useful_workers(self, threads: usize) -> usize {
-        threads.min(self.strips() / STOP + 1)
+        threads.min(self.strips() / STRIPS_PER_STEP + 1)
     }
 
     fn bytes(self, workers: usize) -> f64 {
@@ -64,21 +65,23 @@ impl Narrow for Bound<3> {
         advance: &(dyn Fn(u64) -> Result<()> + Sync),
     ) -> Result<()> {
         let (strips, words) = (self.strips(), self.words(self.strips()));
-        let mut store = Store::new(self.all_tiles(sinks.len()))?;
-        let mut tiles = store.tiles();
+        let mut memory = TileMemory::new(self.all_tiles(sinks.len()))?;
+        let mut tiles = memory.tiles();
         let mut seconds: Vec<_> = (0..strips).map(|strip| tiles.take(self.words(strip))).collect();
-        let stops: Vec<_> = seconds.chunks_mut(STOP).map(Mutex::new).collect();
+        let steps: Vec<_> = seconds.chunks_mut(STRIPS_PER_STEP).map(Mutex::new).collect();
         let mut workers: Vec<_> =
             sinks.iter_mut().map(|sink| Worker::new(sink, tiles.take(words))).collect();
         let retired = Mutex::new(vec![0; words]);
         let last_strip = |job: usize| job.min(strips - 1);
-        let count = |job| last_strip(job) / STOP + 1;
-        wavefront::run(&mut workers, self.0[0] / 64 + 1, count, |worker, Call { job, stop }| {
-            if stop == 0 {
+        let count = |job| last_strip(job) / STRIPS_PER_STEP + 1;
+        wavefront::run(&mut workers, self.0[0] / 64 + 1, count, |worker, Task { job, step }| {
+            if step == 0 {
                 worker.begin(self, job);
             }
-            let mut seconds = lock(&stops[stop]);
-            for (strip, seconds) in (stop * STOP..=last_strip(job)).zip(seconds.iter_mut()) {
+            let mut seconds = lock(&steps[step]);
+            for (strip, seconds) in
+                (step * STRIPS_PER_STEP..=last_strip(job)).zip(seconds.iter_mut())
+            {
                 let mut retired = (strip == job).then(|| lock(&retired));
                 let retired = retired.as_mut().map(|words| &mut words[..]);
                 simd.run(
@@ -86,11 +89,11 @@ impl Narrow for Bound<3> {
                     || worker.cross(simd, self, strip, seconds, retired),
                 );
             }
-            let is_last = stop + 1 == count(job);
+            let is_last = step + 1 == count(job);
             if is_last || !K::ORDERED {
                 simd.run(
                     #[inline(always)]
-                    || worker.release(job),
+                    || worker.flush(job),
                 )?;
             }
             advance(if is_last { self.tops(job).map(|(_, p)| self.pairs(p)).sum() } else { 0 })
@@ -170,12 +173,12 @@ impl<'a, K: Sink> Worker<'a, K> {
             word += 1;
         }
         for (i, held) in self.held.iter_mut().enumerate() {
-            super::list(cells[i] ^ pending[i], strip, &self.thirds[i], held);
+            list_pairs(cells[i] ^ pending[i], strip, &self.thirds[i], held);
         }
     }
 
     #[inline(always)]
-    fn release(&mut self, job: usize) -> Result<()> {
+    fn flush(&mut self, job: usize) -> Result<()> {
         for (p, held) in (64 * job as u32..).zip(&mut self.held) {
             if !held.is_empty() {
                 self.sink.take(&Listed { upper: &[p], lower: held })?;

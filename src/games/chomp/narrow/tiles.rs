@@ -1,4 +1,5 @@
-//! The memory of the narrow routes: tiles of 64 × 64 bits, each with a summary that skips it.
+//! The memory of the narrow solvers: tiles of 64 × 64 bits. Each has a one-word summary, so that
+//! most tiles can be skipped unread.
 
 use crate::error::Result;
 use crate::run::simd::Tile;
@@ -14,11 +15,11 @@ pub struct Tiles<'a> {
     pub summary: &'a mut [u64],
 }
 
-pub struct Store(Zeroed<Tile>, Zeroed<u64>);
+pub struct TileMemory(Zeroed<Tile>, Zeroed<u64>);
 
-impl Store {
+impl TileMemory {
     pub fn new(tiles: usize) -> Result<Self> {
-        Ok(Store(Zeroed::new(tiles)?, Zeroed::new(tiles)?))
+        Ok(TileMemory(Zeroed::new(tiles)?, Zeroed::new(tiles)?))
     }
 
     pub fn tiles(&mut self) -> Tiles<'_> {

@@ -1,6 +1,7 @@
 //! The end of the recursion: a leaf is sieved with prepared masks.
 //!
-//! Its lowest live shape is a P-position. Strike that and its parents, and repeat.
+//! The first candidate that is left is a P-position. Strike it and every shape with a bite to it,
+//! and repeat.
 
 use super::layout::{LEAF_BITS, LEAF_BLOCKS, Layout};
 use crate::games::chomp::shape;
@@ -21,8 +22,9 @@ pub struct Leaf {
     pub heights: Vec<u16>,
     /// The shape, and those with a bite to it.
     parents: Vec<Mask>,
-    /// The lower rows over which any longer first row has a bite, in that row, to the shape.
-    pub shadows: Vec<Mask>,
+    /// What the shape bars if it is a P-position: the lower rows over which any longer first row
+    /// has a bite, in that row, to the shape.
+    pub bars: Vec<Mask>,
 }
 
 impl Mask {
@@ -36,7 +38,7 @@ impl Leaf {
         let width = layout.leaf_width(first);
         let bound: Vec<u32> = layout.bound[first..].iter().map(|&b| b.min(width as u32)).collect();
         let masks = vec![Mask::default(); layout.shapes(first, width) as usize];
-        let mut leaf = Leaf { parents: masks.clone(), shadows: masks, ..Leaf::default() };
+        let mut leaf = Leaf { parents: masks.clone(), bars: masks, ..Leaf::default() };
         let before = |row: usize, length: u32| layout.before(first + row, length as usize);
         let mut rows = vec![0; bound.len()];
         for rank in 0.. {
@@ -52,7 +54,7 @@ impl Leaf {
                     leaf.parents[child as usize].insert(rank);
                 }
                 if let Some(lower) = lower {
-                    leaf.shadows[child as usize].insert(lower);
+                    leaf.bars[child as usize].insert(lower);
                 }
             }
             if !shape::step(&mut rows, &bound) {
@@ -105,7 +107,7 @@ impl Leaf {
     }
 }
 
-/// In a single row, every longer length has a bite to the shortest one that is live.
+/// In a single row, every longer length has a bite to the shortest candidate.
 #[inline(always)]
 fn sieve_last_row(simd: impl Simd, set: &mut [Block], ranks: &mut [u32; LEAF_BITS]) -> usize {
     for (k, &block) in set.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Grundy values in one pass, for boards of up to four rows, whose values are many.
+//! Grundy values in one pass, for boards of up to four rows, which would need many passes.
 //!
 //! This is the sieve with a set of values in place of each bit. Each row keeps, for each way to
 //! fill the rows below it, the values that a bite in this row reaches. A shape's value is the least

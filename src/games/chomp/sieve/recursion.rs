@@ -1,53 +1,30 @@
-//! The layered sieve: the P-positions among the shapes inside a bound, at a bit for each shape.
-//!
-//! Fix the rows above some row, and let that row grow. The row keeps a set of *barred* lower
-//! rows: those over which a bite in this row reaches a P-position. For each length in turn:
-//!
-//! 1. Widen the barred set. A bite cuts the lower rows too, so a wider shape is barred if its cut is.
-//! 2. Strike the barred shapes from the candidates that the rows above have left.
-//! 3. Sieve the survivors one row down. What remains has no bite, in any row, to a P-position.
-//! 4. Bar those P-positions.
-//!
-//! Each row costs three passes over the bits that reach it, 256 at a time, and each P-position
-//! one mask. Memory is about a bit for each way to fill the rows below the top one.
-
-mod layout;
-mod leaf;
-mod mexes;
-mod passes;
-mod tops;
-mod widen;
-mod worker;
+//! The four steps of the sieve, applied to each row in turn from the top down.
 
 use std::ops::RangeInclusive;
 
-pub use mexes::{Mexes, Record};
-pub use passes::Passes;
-pub use tops::Tops;
-
-use super::sink::Batch;
+use super::layout::{LEAF_BITS, Layout};
+use super::leaf::{self, Leaf};
+use super::widen::Widening;
 use crate::error::Result;
+use crate::games::chomp::sink::Batch;
 use crate::run::simd::{Block, Simd};
-use layout::{LEAF_BITS, Layout};
-use leaf::Leaf;
-use widen::Widening;
 
-/// A node of at least this many blocks reports progress and looks for an interruption.
-const LARGE: usize = 1 << 14;
+/// A node of at least this many blocks reports progress and checks for an interruption.
+pub const LARGE: usize = 1 << 14;
 
 /// All that is prepared once for a bound.
-struct Tables {
-    layout: Layout,
-    widening: Widening,
+pub struct Prepared {
+    pub layout: Layout,
+    pub widening: Widening,
     leaves: Vec<Leaf>,
 }
 
-impl Tables {
-    fn new(layout: Layout) -> Self {
+impl Prepared {
+    pub fn new(layout: Layout) -> Self {
         let leaf =
             |row| if row + 1 < layout.height() { Leaf::new(&layout, row) } else { Leaf::default() };
         let leaves = (0..layout.rows_with_leaves()).map(leaf).collect();
-        Tables { widening: Widening::new(&layout), leaves, layout }
+        Prepared { widening: Widening::new(&layout), leaves, layout }
     }
 }
 
@@ -98,38 +75,39 @@ impl Batch for LeafBatch<'_> {
 }
 
 /// Takes the P-positions of each leaf. It is dynamic so that the sieve is compiled only once.
-type Found<'a> = &'a mut dyn FnMut(&LeafBatch) -> Result<()>;
+pub type Found<'a> = &'a mut dyn FnMut(&LeafBatch) -> Result<()>;
 
-/// The growth of one row, with the rows above it fixed. Its barred set opens the scratch space.
-struct Level {
-    row: usize,
+/// The state of one row as it grows, with the rows above it fixed. Its barred set is at the start
+/// of the scratch space.
+pub struct Level {
+    pub row: usize,
     /// The rank of the first shape with these upper rows.
-    rank: u64,
+    pub rank: u64,
     /// Until the first P-position nothing is barred, and the set is not even written.
-    has_barred: bool,
+    pub has_barred: bool,
 }
 
-/// One thread's way through the recursion.
-struct Sieve<'a, S> {
-    tables: &'a Tables,
-    simd: S,
-    upper: &'a mut [u32],
-    ranks: &'a mut [u32; LEAF_BITS],
-    found: Found<'a>,
-    /// Is told a rank before which all is done.
-    reached: &'a mut dyn FnMut(u64) -> Result<()>,
+/// One thread's state in the recursion.
+pub struct Sieve<'a, S> {
+    pub prepared: &'a Prepared,
+    pub simd: S,
+    pub upper: &'a mut [u32],
+    pub ranks: &'a mut [u32; LEAF_BITS],
+    pub found: Found<'a>,
+    /// Reports progress: every shape below the given rank is done.
+    pub reached: &'a mut dyn FnMut(u64) -> Result<()>,
 }
 
 impl<S: Simd> Sieve<'_, S> {
     /// Leaves only the P-positions in `set`, the candidates of a node. True if there are any.
-    fn node(
+    pub fn node(
         &mut self,
         (mut row, width): (usize, usize),
         mut rank: u64,
         mut set: &mut [Block],
         scratch: &mut [Block],
     ) -> Result<bool> {
-        let layout = &self.tables.layout;
+        let layout = &self.prepared.layout;
         self.simd.run(
             #[inline(always)]
             move || {
@@ -163,7 +141,7 @@ impl<S: Simd> Sieve<'_, S> {
 
     #[inline(always)]
     fn leaf(&mut self, row: usize, first_rank: u64, set: &mut [Block]) -> Result<usize> {
-        let leaf = &self.tables.leaves[row];
+        let leaf = &self.prepared.leaves[row];
         let count = leaf.sieve(self.simd, set, self.ranks);
         if count > 0 {
             let (upper, lower) = self.upper.split_at(row);
@@ -175,7 +153,7 @@ impl<S: Simd> Sieve<'_, S> {
 
     /// Sieves at once all the lengths of a row that fit in a leaf.
     #[inline(always)]
-    fn first_leaf(
+    pub fn first_leaf(
         &mut self,
         level: &mut Level,
         set: &mut [Block],
@@ -185,10 +163,10 @@ impl<S: Simd> Sieve<'_, S> {
         level.has_barred = count > 0;
         let mut barred = leaf::Mask::default().0;
         for &rank in &self.ranks[..count] {
-            let shadow = &self.tables.leaves[level.row].shadows[rank as usize].0;
+            let bars = &self.prepared.leaves[level.row].bars[rank as usize].0;
             barred = std::array::from_fn(
                 #[inline(always)]
-                |k| self.simd.union(barred[k], shadow[k]),
+                |k| self.simd.union(barred[k], bars[k]),
             );
         }
         scratch[..barred.len()].copy_from_slice(&barred);
@@ -197,14 +175,14 @@ impl<S: Simd> Sieve<'_, S> {
 
     /// Sieves the part in which the level's row has `length`, and readies the level for the next.
     #[inline(always)]
-    fn part(
+    pub fn part(
         &mut self,
         level: &mut Level,
         length: usize,
         set: &mut [Block],
         scratch: &mut [Block],
     ) -> Result<bool> {
-        let Tables { layout, widening, .. } = self.tables;
+        let Prepared { layout, widening, .. } = self.prepared;
         let (simd, below) = (self.simd, level.row + 1);
         let (barred, scratch) = scratch.split_at_mut(set.len());
         let survivors = if level.has_barred {
@@ -239,16 +217,16 @@ impl<S: Simd> Sieve<'_, S> {
     }
 
     /// Strikes `barred` from `set` as if it had been widened to `width`, which would double it.
-    /// `barred` is spoiled. True if anything survives.
+    /// `barred` is overwritten. True if anything survives.
     #[inline(always)]
-    fn strike_last(
+    pub fn strike_last(
         &self,
         mut row: usize,
         width: usize,
         mut set: &mut [Block],
         barred: &mut [Block],
     ) -> bool {
-        let Tables { layout, widening, .. } = self.tables;
+        let Prepared { layout, widening, .. } = self.prepared;
         let end = layout.blocks(row, width - 1);
         let mut survivors = Block::default();
         while !set.is_empty() {
@@ -269,7 +247,7 @@ impl<S: Simd> Sieve<'_, S> {
 
 /// Removes `barred` from `set`, and returns the union of the blocks that are left.
 #[inline(always)]
-fn strike(simd: impl Simd, set: &mut [Block], barred: &[Block]) -> Block {
+pub fn strike(simd: impl Simd, set: &mut [Block], barred: &[Block]) -> Block {
     let mut survivors = Block::default();
     for (block, &barred) in set.iter_mut().zip(barred) {
         *block = simd.minus(*block, barred);

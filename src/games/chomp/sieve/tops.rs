@@ -1,16 +1,16 @@
 //! The sieve for P-positions. Each length of the top row is a job of the wavefront.
 //!
 //! The jobs share one set: the lower rows that have no P-position over them yet. Its pieces, one
-//! for each length of the second row, are the stops.
+//! for each length of the second row, are the steps.
 
 use std::sync::Mutex;
 
-use super::Tables;
 use super::layout::Layout;
-use super::worker::{self, Piece, Room, Worker};
+use super::recursion::Prepared;
+use super::worker::{self, Footprint, Piece, Worker};
 use crate::error::Result;
 use crate::games::chomp::sink::Sink;
-use crate::games::chomp::wavefront::{self, Call, lock};
+use crate::games::chomp::wavefront::{self, Task, lock};
 use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
 
@@ -28,7 +28,7 @@ impl Tops {
     /// behind the first have little to do, so they may not cost more than the shared set.
     pub fn useful_workers(&self, threads: usize) -> usize {
         let top = self.layout.longest(0);
-        if !Room::for_node(&self.layout, 1, top).is_worth_sharing() {
+        if !Footprint::for_node(&self.layout, 1, top).is_worth_sharing() {
             return 1;
         }
         let allowed = self.layout.blocks(1, top).max(1 << 22);
@@ -42,16 +42,16 @@ impl Tops {
     }
 
     fn worker_blocks(&self, workers: usize) -> usize {
-        (0..workers).map(|worker| self.room(worker, workers).blocks()).sum()
+        (0..workers).map(|worker| self.footprint(worker, workers).blocks()).sum()
     }
 
-    fn room(&self, worker: usize, workers: usize) -> Room {
+    fn footprint(&self, worker: usize, workers: usize) -> Footprint {
         let longest = self.layout.longest(0);
         let last_top_within =
             |top: usize| top.saturating_sub((top + workers - worker - 1) % workers);
-        let room = |top| Room::for_node(&self.layout, 1, last_top_within(top));
+        let footprint = |top| Footprint::for_node(&self.layout, 1, last_top_within(top));
         // The last job has the shared set to itself, and needs no copy.
-        Room { copy: room(longest - 1).copy, scratch: room(longest).scratch }
+        Footprint { copy: footprint(longest - 1).copy, scratch: footprint(longest).scratch }
     }
 
     /// Runs a worker for each sink. `advance` is told of the shapes done, and may stop the work.
@@ -64,30 +64,30 @@ impl Tops {
         let (longest, count) = (self.layout.longest(0), sinks.len());
         let mut workers = Vec::new();
         for (k, sink) in sinks.iter_mut().enumerate() {
-            workers.push((Worker::new(&self.layout, self.room(k, count))?, sink, 0));
+            workers.push((Worker::new(&self.layout, self.footprint(k, count))?, sink, 0));
         }
-        let tables = Tables::new(self.layout);
-        let layout = &tables.layout;
+        let prepared = Prepared::new(self.layout);
+        let layout = &prepared.layout;
         let mut open = Zeroed::<Block>::new(layout.blocks(1, longest))?;
         layout.fill(1, 1, &mut open);
         let pieces: Vec<_> =
             worker::pieces(layout, (1, longest), &mut open).map(Mutex::new).collect();
-        let stops = |job| layout.pieces(1, job + 1);
-        wavefront::run(&mut workers, longest, stops, |(worker, sink, done), Call { job, stop }| {
+        let steps = |job| layout.pieces(1, job + 1);
+        wavefront::run(&mut workers, longest, steps, |(worker, sink, done), Task { job, step }| {
             let (top, keep) = (job + 1, job + 1 < longest);
             let (node, rank) = ((1, top), layout.before(0, top));
-            let ((row, width), _) = layout.piece(1, top, stop);
-            let mut shared = lock(&pieces[stop]);
+            let ((row, width), _) = layout.piece(1, top, step);
+            let mut shared = lock(&pieces[step]);
             let candidates = &mut shared[..layout.blocks(row, width)];
             worker.upper[0] = top as u32;
             *done = rank.max(*done);
             let mut reached = |rank| advance(rank - std::mem::replace(done, rank));
-            let piece = Piece { node, rank, index: stop, candidates, keep };
-            worker.sieve(&tables, simd, piece, &mut |batch| sink.take(batch), &mut reached)?;
-            if keep && stop + 1 == stops(job) && top < layout.longest(1) {
-                match pieces.get(stop + 1).filter(|_| !layout.is_leaf(1, top + 1)) {
-                    Some(next) => open_next_piece(&tables, top + 1, &shared, &mut lock(next)),
-                    None => tables.widening.widen_leaf(1, top + 1, &mut shared),
+            let piece = Piece { node, rank, index: step, candidates, keep };
+            worker.sieve(&prepared, simd, piece, &mut |batch| sink.take(batch), &mut reached)?;
+            if keep && step + 1 == steps(job) && top < layout.longest(1) {
+                match pieces.get(step + 1).filter(|_| !layout.is_leaf(1, top + 1)) {
+                    Some(next) => open_next_piece(&prepared, top + 1, &shared, &mut lock(next)),
+                    None => prepared.widening.widen_leaf(1, top + 1, &mut shared),
                 }
             }
             Ok(())
@@ -96,8 +96,8 @@ impl Tops {
 }
 
 /// Makes the piece in which the second row has `length`, by widening the piece before it.
-fn open_next_piece(tables: &Tables, length: usize, before: &[Block], next: &mut [Block]) {
-    let Tables { layout, widening, .. } = tables;
+fn open_next_piece(prepared: &Prepared, length: usize, before: &[Block], next: &mut [Block]) {
+    let Prepared { layout, widening, .. } = prepared;
     if layout.is_leaf(1, length - 1) {
         let mut both = [before, next].concat();
         widening.widen_leaf(1, length, &mut both);

@@ -1,7 +1,7 @@
 //! One thread's share of a sieve: a node that it takes piece by piece, behind other threads.
 
 use super::layout::{LEAF_BITS, Layout};
-use super::{Found, LARGE, Level, Sieve, Tables};
+use super::recursion::{Found, LARGE, Level, Prepared, Sieve, strike};
 use crate::error::Result;
 use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
@@ -11,19 +11,19 @@ const WORTH_SHARING: usize = 1 << 8;
 
 /// A worker's memory, in blocks.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct Footprint {
     pub copy: usize,
     pub scratch: usize,
 }
 
-impl Room {
+impl Footprint {
     pub fn for_node(layout: &Layout, row: usize, width: usize) -> Self {
         let blocks = |piece| {
             let ((row, width), _) = layout.piece(row, width, piece);
             layout.blocks(row, width)
         };
         let copy = blocks(0).max(blocks(layout.pieces(row, width) - 1));
-        Room { copy, scratch: layout.scratch(row, width) }
+        Footprint { copy, scratch: layout.scratch(row, width) }
     }
 
     pub fn blocks(self) -> usize {
@@ -55,31 +55,31 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(layout: &Layout, room: Room) -> Result<Self> {
+    pub fn new(layout: &Layout, footprint: Footprint) -> Result<Self> {
         Ok(Worker {
             upper: vec![0; layout.height()],
             ranks: Box::new([0; LEAF_BITS]),
             has_barred: false,
-            copy: Zeroed::new(room.copy)?,
-            scratch: Zeroed::new(room.scratch)?,
+            copy: Zeroed::new(footprint.copy)?,
+            scratch: Zeroed::new(footprint.scratch)?,
         })
     }
 
     /// Sieves the next piece of a node, and takes the P-positions out of its candidates.
-    pub(super) fn sieve<S: Simd>(
+    pub fn sieve<S: Simd>(
         &mut self,
-        tables: &Tables,
+        prepared: &Prepared,
         simd: S,
         Piece { node: (row, width), rank, index, candidates, keep }: Piece,
         found: Found,
         reached: &mut dyn FnMut(u64) -> Result<()>,
     ) -> Result<()> {
-        let layout = &tables.layout;
+        let layout = &prepared.layout;
         let ((below, length), start) = layout.piece(row, width, index);
         let is_last = index + 1 == layout.pieces(row, width);
         let mut level = Level { row, rank, has_barred: self.has_barred };
         let (upper, ranks, scratch) = (&mut self.upper[..], &mut *self.ranks, &mut *self.scratch);
-        let mut sieve = Sieve { tables, simd, upper, ranks, found, reached };
+        let mut sieve = Sieve { prepared, simd, upper, ranks, found, reached };
         let set = if keep {
             let copy = &mut self.copy[..candidates.len()];
             copy.copy_from_slice(candidates);
@@ -106,7 +106,7 @@ impl Worker {
         if any && keep {
             simd.run(
                 #[inline(always)]
-                || super::strike(simd, candidates, &self.copy),
+                || strike(simd, candidates, &self.copy),
             );
         }
         if is_last || candidates.len() >= LARGE {
