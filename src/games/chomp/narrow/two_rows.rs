@@ -1,8 +1,8 @@
 //! One or two rows, in linear time.
 //!
 //! Under a top row p, the P-position has the least second row q ≤ p that no shorter top row has
-//! used. So each q is used in turn, and it never catches up with p. The result is the well-known
-//! one, q = p − 1, which is in David Gale's paper on the game.
+//! used. So each q is used in turn, and it never catches up with p. This gives q = p − 1, as in
+//! David Gale's paper on the game.
 
 use crate::error::Result;
 use crate::games::chomp::sink::{Listed, Sink};

@@ -3,8 +3,9 @@
 //! One probe tries one move for a whole segment of heaps. Probes are applied until few heaps are
 //! still *open*, that is, without a witness. The splits of each of those are then searched.
 //!
-//! A guess is never too small, since every smaller common value is an option by the recurrence. So
-//! a guess that passes this check is the mex, provided that all the guesses before it passed.
+//! Common values are not checked: by the recurrence, the guess is no option and every smaller
+//! common value is one. So a guess that passes is the mex, provided that all those before it
+//! passed.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -28,7 +29,7 @@ const MOST_PROBES: usize = 2048;
 /// With no more heaps than this open in a segment, searching is quicker than more probes.
 const FEW_OPEN: usize = 8;
 /// Probes are trained on this many segments.
-const TRAINING_SEGMENTS: usize = 8;
+pub const TRAINING_SEGMENTS: usize = 8;
 /// Training the probes of one value takes about as long as applying this many groups.
 const TRAINING_COST: usize = 3000;
 
@@ -168,6 +169,12 @@ impl Checker {
             },
         );
         unwitnessed
+    }
+
+    /// Makes the next long batch train the probes of every value.
+    #[cfg(test)]
+    pub fn force_training(&mut self) {
+        self.spent.fill_with(|| Some(AtomicUsize::new(TRAINING_COST + 1)));
     }
 
     /// Trains, on this batch, the probes of each value whose checks have been slow. Training is

@@ -22,5 +22,7 @@ mod probes;
 mod ranks;
 mod short_terms;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use solver::Sparse;
