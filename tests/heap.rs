@@ -12,8 +12,7 @@ fn digest(text: &str) -> String {
 
 #[test]
 fn long_tables_have_the_digests_of_another_solver() {
-    let quick = ["0.16", "0.56", "0.127", "0.354", "0.454", "0.104", "0.106"];
-    for row in answers("octal_digests.csv").iter().filter(|row| quick.contains(&&*row["code"])) {
+    for row in answers("octal_digests.csv") {
         let (sandbox, line) =
             (Sandbox::new(), format!("heap {} --max {}", row["code"], row["max_n"]));
         assert_eq!(
