@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs gametab from its packaged crate and from its git repository. Each installed program then
-# runs the README's commands in an empty folder, and must print what the README shows.
+# runs the README's commands in an empty folder, and must print and exit as the README shows.
 #
 # The crate is made from the working tree, and the git install from HEAD. Arguments go to
 # `cargo install`: --debug makes the check quicker.
@@ -23,14 +23,22 @@ fail() {
 run_readme() {
     [ "$("$1/bin/gametab" --version)" = "gametab $version" ] || fail "$1 has another version"
     mkdir "$1/empty"
-    sed -n '/^```console$/,/^```$/s/^\$ //p' README.md >"$1/commands"
-    sed -n '/^```console$/,/^```$/{/^```/d;/^\$ /d;/^\.\.\.$/d;s/ *$//;p;}' README.md >"$1/shown"
+    # Each command is listed after its exit status: 0, or what a following `echo $?` shows.
+    sed -n '/^```console$/,/^```$/{/^```/d;s/ *$//;p;}' README.md | awk -v shown="$1/shown" '
+        BEGIN { printf "" >shown }
+        $0 == "$ echo $?" { getline status[count]; next }
+        /^\$ / { command[++count] = substr($0, 3); status[count] = 0; next }
+        $0 != "..." { print >shown }
+        END { for (k = 1; k <= count; k++) print status[k], command[k] }
+    ' >"$1/commands"
     [ -s "$1/commands" ] || fail "the README shows no command"
-    while IFS= read -r command; do
+    while read -r expected command; do
         echo "\$ $command" >&2
-        # Exit code 1 is a verdict, such as a counterexample.
-        (cd "$1/empty" && unset GAMETAB_DIR && PATH="$1/bin:$PATH" sh -c "$command" </dev/null) ||
-            [ $? = 1 ] || fail "this failed: $command"
+        status=0
+        # Without these options, a pipeline or a loop would hide all but its last status.
+        (cd "$1/empty" && unset GAMETAB_DIR &&
+            PATH="$1/bin:$PATH" bash -e -o pipefail -c "$command" </dev/null) || status=$?
+        [ "$status" = "$expected" ] || fail "this exits with $status, not $expected: $command"
     done <"$1/commands" >"$1/output"
     sed 's/ *$//' "$1/output" >"$1/printed"
     if grep -Fxv -f "$1/printed" "$1/shown" | grep .; then

@@ -1,7 +1,9 @@
 //! Runs the `console` blocks of the README and the manual, and compares what they print.
 //!
-//! A line `$ COMMAND` goes to `sh`, in one folder for each page, with `gametab` on the path and
-//! a copy of `examples/`. The lines after it are its stdout, in which `...` stands for any lines.
+//! A line `$ COMMAND` goes to `bash`, in one folder for each page, with `gametab` on the path and a
+//! copy of `examples/`. The lines after it are its stdout, in which `...` stands for any lines.
+//!
+//! Every part of a command must exit with 0, unless `$ echo $?` follows and shows another status.
 #![cfg(unix)]
 
 mod common;
@@ -12,13 +14,24 @@ use std::process::Command;
 
 use common::{Sandbox, source, text};
 
-fn examples(page: &str) -> Vec<(&str, Vec<&str>)> {
-    let mut examples: Vec<(&str, Vec<&str>)> = Vec::new();
+struct Example<'a> {
+    command: &'a str,
+    shown: Vec<&'a str>,
+    status: i32,
+}
+
+fn examples(page: &str) -> Vec<Example<'_>> {
+    let mut examples: Vec<Example> = Vec::new();
     for block in page.split("```console\n").skip(1) {
-        for line in block.lines().take_while(|line| *line != "```") {
+        let mut lines = block.lines().take_while(|line| *line != "```");
+        while let Some(line) = lines.next() {
             match line.strip_prefix("$ ") {
-                Some(command) => examples.push((command, Vec::new())),
-                None => examples.last_mut().unwrap().1.push(line.trim_end()),
+                Some("echo $?") => {
+                    let status = lines.next().and_then(|status| status.parse().ok());
+                    examples.last_mut().unwrap().status = status.expect("`echo $?` shows a number");
+                }
+                Some(command) => examples.push(Example { command, shown: Vec::new(), status: 0 }),
+                None => examples.last_mut().unwrap().shown.push(line.trim_end()),
             }
         }
     }
@@ -33,7 +46,8 @@ fn matches(shown: &[&str], printed: &[&str]) -> bool {
     }
 }
 
-fn mismatches(page: &Path) -> Vec<String> {
+/// Describes each command that prints or exits otherwise than the text of a page shows.
+fn mismatches(page: &str) -> Vec<String> {
     let sandbox = Sandbox::new();
     for file in fs::read_dir(source("examples")).into_iter().flatten().map(Result::unwrap) {
         let name = format!("examples/{}", file.file_name().display());
@@ -42,15 +56,17 @@ fn mismatches(page: &Path) -> Vec<String> {
     let folder = Path::new(env!("CARGO_BIN_EXE_gametab")).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let mut mismatches = Vec::new();
-    for (command, shown) in examples(&fs::read_to_string(page).unwrap()) {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", command]).current_dir(sandbox.path("")).env("PATH", &path);
+    for Example { command, shown, status } in examples(page) {
+        let mut shell = Command::new("bash");
+        // Without these options, a pipeline or a loop would hide all but its last status.
+        shell.args(["-e", "-o", "pipefail", "-c", command]);
+        shell.current_dir(sandbox.path("")).env("PATH", &path);
         let output = shell.env_remove("GAMETAB_DIR").output().unwrap();
         let printed = text(&output.stdout);
         let lines: Vec<&str> = printed.lines().map(str::trim_end).collect();
-        if !matches(&shown, &lines) || !matches!(output.status.code(), Some(0 | 1)) {
+        if !matches(&shown, &lines) || output.status.code() != Some(status) {
             let errors = text(&output.stderr);
-            mismatches.push(format!("{}\n$ {command}\n{printed}{errors}", page.display()));
+            mismatches.push(format!("$ {command}\n{printed}{errors}({})\n", output.status));
         }
     }
     mismatches
@@ -65,6 +81,30 @@ fn the_manual_shows_what_the_program_prints() {
         let name = page.file_name().unwrap().to_str().unwrap();
         name.ends_with(".md") && name.contains(&wanted)
     });
-    let mismatches: Vec<String> = pages.flat_map(|page| mismatches(&page)).collect();
-    assert!(mismatches.is_empty(), "these print something else:\n\n{}", mismatches.join("\n"));
+    let mut report = String::new();
+    for page in pages {
+        for mismatch in mismatches(&fs::read_to_string(&page).unwrap()) {
+            report += &format!("\n{}\n{mismatch}", page.display());
+        }
+    }
+    assert!(report.is_empty(), "these print or exit otherwise:\n{report}");
+}
+
+#[test]
+fn an_exit_status_that_the_page_does_not_show_is_a_mismatch() {
+    let check = |claim| format!("gametab check tables/heap-0.77.gtab '{claim}'");
+    let (holds, fails) = (check("grundy < 99"), check("grundy == 0"));
+    for (command, status, is_accepted) in [
+        (holds.clone(), "", true),
+        (holds.clone(), "$ echo $?\n1\n", false),
+        (fails.clone(), "", false),
+        (fails.clone(), "$ echo $?\n1\n", true),
+        (fails.clone(), "$ echo $?\n2\n", false),
+        (format!("{fails} | cat"), "", false),
+        (format!("{fails}; {holds}"), "", false),
+    ] {
+        let page =
+            format!("```console\n$ gametab kayles --max 9\n...\n$ {command}\n...\n{status}```\n");
+        assert_eq!(mismatches(&page).is_empty(), is_accepted, "{page}");
+    }
 }
