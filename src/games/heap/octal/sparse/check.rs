@@ -94,8 +94,9 @@ impl Checker {
                     #[inline(always)]
                     || self.unwitnessed(start, segment),
                 );
-                // After a wrong guess many later ones lack a witness too, and each would cost a search
-                // of all its splits. So the earliest heap is searched first.
+                // After a wrong guess many later ones lack a witness too, and each would cost a
+                // search of all its splits. Only the first is wanted, so the heaps are searched in
+                // order.
                 unwitnessed.sort_unstable();
                 let unwitnessed = unwitnessed.into_iter().map(|(place, value)| {
                     (start + segment * SEGMENT + usize::from(place), usize::from(value))

@@ -28,7 +28,7 @@ const PLACES: [usize; 9] = [0, 7, 8, 63, 64, SEGMENT - 1, SEGMENT, BATCH - 100, 
 const LEAD: usize = 1001;
 const STARTS: std::ops::Range<usize> = 2 * WARM_UP..2 * WARM_UP + 5000;
 
-/// A game that is solved past every batch of these tests, and has no rare heap in any.
+/// A game that is solved past every batch of these tests. Its rare heaps end before [`STARTS`].
 struct Game {
     code: &'static str,
     moves: Moves,
@@ -158,6 +158,30 @@ fn a_guess_that_is_too_small_passes_the_checker_but_is_never_made() {
             let value = |part| game.values.get(part as usize) as u64;
             let rules = game.code.parse().unwrap();
             assert_eq!(plain::value(&rules, heap as u64, value), value(heap as u64));
+        }
+    }
+}
+
+/// The value of a rare heap is an option of most of its neighbours, so a probe that tried the wrong
+/// move would be likely to hit it.
+#[test]
+fn the_checker_stops_at_each_late_rare_heap() {
+    for game in [("0.161", 256), ("grundy", 256)].map(Game::new) {
+        let rare = classify(&game.moves, &game.values, game.bound).rare;
+        for pair in rare.windows(2).rev().take(20) {
+            let (start, heap) = (pair[0] + 1, pair[1]);
+            let mut guesses = game.ranks(start, heap - start + SEGMENT);
+            guesses[heap - start] = game.too_large(heap).unwrap();
+            let before = game.values.part(0..start);
+            let classifier = classify(&game.moves, &before, game.bound);
+            assert_eq!(classifier.space, game.space);
+            let frequencies = ranks::frequencies(&before, &classifier);
+            for kernel in Kernel::available() {
+                let mut values = before.clone();
+                let mut checker = Checker::new(&values, &classifier, &frequencies, guesses.len());
+                assert!(!checker.append_checked(&guesses, &mut values, &classifier, kernel));
+                assert_eq!(values.len(), heap, "{} on {kernel:?}", game.code);
+            }
         }
     }
 }
