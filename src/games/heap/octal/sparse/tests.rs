@@ -114,7 +114,9 @@ fn planted(
 fn the_checker_stops_at_the_first_guess_that_is_too_large() {
     let mut random = ChaCha8Rng::seed_from_u64(1956);
     for game in GAMES.map(Game::new) {
-        for (place, trained) in PLACES.into_iter().zip([false, true].into_iter().cycle()) {
+        for place in PLACES {
+            // Training is slow, so it is tried once for each game.
+            let trained = place == SEGMENT;
             let (start, wrong) = planted(place, &mut random, |heap| game.too_large(heap));
             let mut guesses = game.ranks(start, BATCH);
             guesses[place] = wrong;
