@@ -23,7 +23,7 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 
 /// The values that `set` has room for and lacks, ascending.
 #[inline(always)]
-pub fn absentees(set: &[u64]) -> impl Iterator<Item = usize> {
+pub fn missing(set: &[u64]) -> impl Iterator<Item = usize> {
     set.iter().enumerate().flat_map(|(at, word)| ones(!word).map(move |place| 64 * at + place))
 }
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
+RELEASE = "68422c0"
 PEER_VERSIONS = {"ogsolve": ["--version", "0.0.7"], "igsolve": []}
 
 
@@ -63,6 +64,7 @@ class Bench:
         if "GAMETAB" not in os.environ:
             subprocess.run(["cargo", "build", "--release", "--locked"], cwd=ROOT, check=True)
         self.binary = Path(os.environ.get("GAMETAB", ROOT / "target/release/gametab")).resolve()
+        self.peers = Path(os.environ.get("GAMETAB_PEERS", ROOT / "target/peers")).resolve()
         self._scratch = tempfile.TemporaryDirectory(prefix="gametab-bench-")
         self.folder = Path(self._scratch.name)
         os.environ.pop("GAMETAB_DIR", None)
@@ -71,6 +73,14 @@ class Bench:
         """Run gametab in the scratch folder. The line is split as a shell would."""
         return measure([str(self.binary), *shlex.split(line)], self.folder, codes)
 
+    def release(self, line: str) -> Measured:
+        """The same, with the first release, which is built from this repository's history."""
+        home = self.peers / RELEASE
+        if not (home / "bin/gametab").exists():
+            source = ["--git", ROOT.as_uri(), "--rev", RELEASE, "gametab"]
+            subprocess.run(["cargo", "install", "--locked", "--root", home, *source], check=True)
+        return measure([str(home / "bin/gametab"), *shlex.split(line)], self.folder)
+
     def can_run(self, line: str) -> bool:
         """Whether gametab accepts this line, here."""
         command = [str(self.binary), *shlex.split(line)]
@@ -78,12 +88,11 @@ class Bench:
 
     def peer(self, name: str, line: str) -> Measured:
         """Run a peer, built for this very processor."""
-        peers = Path(os.environ.get("GAMETAB_PEERS", ROOT / "target/peers")).resolve()
-        if not (peers / "bin" / name).exists():
-            install = ["cargo", "install", name, *PEER_VERSIONS[name], "--root", str(peers)]
+        if not (self.peers / "bin" / name).exists():
+            install = ["cargo", "install", name, *PEER_VERSIONS[name], "--root", str(self.peers)]
             native = {**os.environ, "RUSTFLAGS": "-C target-cpu=native"}
             subprocess.run(install, env=native, check=True)
-        return measure([str(peers / "bin" / name), *shlex.split(line)], self.folder)
+        return measure([str(self.peers / "bin" / name), *shlex.split(line)], self.folder)
 
     def target(self, what: str, figure: str, met: bool) -> None:
         """Print a figure, and whether it meets the target that `what` states."""

@@ -3,7 +3,7 @@
 use super::shared::{GameOptions, MisereOption, PlayOptions, PositionReport, TableReport};
 use super::subcommand::Subcommand;
 use crate::error::{Result, bad_input};
-use crate::games::basic::{AnyBasic, Words};
+use crate::games::{AnyBasic, Words};
 use crate::text::number;
 use crate::text::show::{grouped, shell_word};
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::shared::PlayOptions;
-use super::shared::{GameOptions, MisereOption, PositionReport, TableReport, one_of};
+use super::shared::{GameOptions, MisereOption, PositionReport, TableReport};
 use crate::engine::{Values, Verdict};
 use crate::error::{Result, bad_input};
 use crate::games::token::{Board, Piece, Solved, Square, Tabulated, Token};
@@ -14,10 +14,6 @@ use crate::text::{file, number};
 
 const USUAL_SIDE: u64 = 8;
 const LARGEST_FILE: u64 = 32 << 20;
-const PIECES: [(Piece, &str, &str); 2] = [
-    (Piece::King, "king", "One step"),
-    (Piece::Queen, "queen", "Any distance, but not across the swamp"),
-];
 
 /// A token that heads for a corner, like a king or a queen, perhaps around a swamp
 #[derive(clap::Args)]
@@ -47,9 +43,9 @@ struct Rules {
     #[arg(long, value_name = "C", value_parser = number::positive)]
     cols: Option<u64>,
 
-    /// How the token moves
-    #[arg(long, default_value = "king", value_parser = one_of(&PIECES))]
-    piece: Piece,
+    /// A king steps; a queen slides any distance, but not across the swamp
+    #[arg(long, default_value = "king", value_parser = ["king", "queen"])]
+    piece: String,
 
     /// A file that draws the board, with . for an open square and # for swamp
     #[arg(long, value_name = "FILE")]
@@ -82,7 +78,7 @@ impl Rules {
             bad_input!("the file's board is {rows}×{cols}; leave out --rows and --cols");
         }
         token.map_or(Ok(()), |square| board.admit(square))?;
-        Ok(Token { board, piece: self.piece })
+        Ok(Token { board, piece: Piece::named(&self.piece) })
     }
 }
 

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use serde_json::json;
 
-use super::entry::{Entry, TableKind};
+use super::entry::{AnyBasic, Entry, TableKind, Words};
 use crate::analysis::Columns;
 use crate::engine::play::{self, Match, Perfect};
 use crate::engine::verify::Verifier;
@@ -47,41 +47,6 @@ pub const fn entry<G: Basic>() -> Entry {
     let recognise =
         |header: &Header| Some(Box::new(Sequence::<G>(Convention::of(header), PhantomData)) as _);
     Entry { basic: Some(&Of::<G>(PhantomData)), ..Entry::new(G::NAME, recognise, Columns::NONE) }
-}
-
-/// A [`Basic`] game, whatever its types are.
-pub trait AnyBasic: Sync {
-    fn words(&self) -> Words;
-
-    /// The table `n,grundy,outcome`, as far as row `max` at least, and its name.
-    fn table(&self, max: u64, convention: Convention, store: &Store) -> Result<(Table, String)>;
-
-    /// The position's picture, and the verdict on it with up to `most` winning moves.
-    fn judge(
-        &self,
-        typed: &str,
-        convention: Convention,
-        most: usize,
-        run: &Run,
-    ) -> Result<(String, Verdict)>;
-
-    /// Hands `host` a game from this position.
-    fn play(
-        &self,
-        typed: &str,
-        convention: Convention,
-        run: &Run,
-        host: &dyn Fn(&mut dyn Match) -> Result<()>,
-    ) -> Result<()>;
-}
-
-/// The texts of a [`Basic`] game.
-pub struct Words {
-    pub name: &'static str,
-    pub title: &'static str,
-    pub summary: &'static str,
-    pub help: &'static str,
-    pub start: &'static str,
 }
 
 struct Of<G>(PhantomData<G>);

@@ -1,9 +1,11 @@
 //! What a game tells the rest of the program about itself.
 
-use super::basic::AnyBasic;
 use crate::analysis::Columns;
+use crate::engine::play::Match;
+use crate::engine::{Convention, Verdict};
 use crate::error::Result;
 use crate::run::Run;
+use crate::store::Store;
 use crate::table::{Header, Table};
 
 /// A line of the list of games.
@@ -38,4 +40,39 @@ pub trait TableKind {
     /// Checks the certificate of `table`, which has this header, and if `deep` recomputes rows from
     /// the rules. The lines returned say what holds. A fault is [`crate::Error::Damaged`].
     fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>>;
+}
+
+/// A basic game, whatever its types are.
+pub trait AnyBasic: Sync {
+    fn words(&self) -> Words;
+
+    /// The table `n,grundy,outcome`, as far as row `max` at least, and its name.
+    fn table(&self, max: u64, convention: Convention, store: &Store) -> Result<(Table, String)>;
+
+    /// The position's picture, and the verdict on it with up to `most` winning moves.
+    fn judge(
+        &self,
+        typed: &str,
+        convention: Convention,
+        most: usize,
+        run: &Run,
+    ) -> Result<(String, Verdict)>;
+
+    /// Hands `host` a game from this position.
+    fn play(
+        &self,
+        typed: &str,
+        convention: Convention,
+        run: &Run,
+        host: &dyn Fn(&mut dyn Match) -> Result<()>,
+    ) -> Result<()>;
+}
+
+/// The texts of a basic game.
+pub struct Words {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub summary: &'static str,
+    pub help: &'static str,
+    pub start: &'static str,
 }

@@ -1,6 +1,6 @@
 //! The games, and the one list of them.
 
-pub mod basic;
+mod basic;
 pub mod boxing;
 pub mod chomp;
 pub mod classics;
@@ -11,6 +11,7 @@ pub mod sos;
 pub mod takeaway;
 pub mod token;
 
+pub use entry::{AnyBasic, Words};
 use entry::{Entry, TableKind};
 
 use crate::analysis::Glossary;

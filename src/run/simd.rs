@@ -39,7 +39,7 @@ pub trait Simd: Copy + Send + Sync {
 
     /// A bit for each row in which some bit of `wanted` is set in both tiles.
     #[inline(always)]
-    fn rows_with_room(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
+    fn rows_that_intersect(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
         (0..64).fold(0, |rows, row| rows | u64::from(wanted & a[row] & b[row] != 0) << row)
     }
 }
@@ -109,7 +109,7 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn rows_with_room(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
+        fn rows_that_intersect(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
             let (a, b) = (a.as_chunks().0, b.as_chunks().0);
             let mut rows = 0;
             for k in 0..16 {

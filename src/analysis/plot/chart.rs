@@ -35,7 +35,7 @@ pub fn draw(
 ) -> Result<Scene> {
     let data = selection.data();
     let plan = Plan::new(data, request, glossary)?;
-    let cloud = Cloud::survey(selection, &plan, run)?;
+    let cloud = Cloud::measure(selection, &plan, run)?;
     let mut scene = Scene { title: printable(title), pixels, shapes: Vec::new() };
     let mut chart = Chart { data, plan: &plan, cloud: &cloud, scene: &mut scene };
     let frame = match plan.kind {

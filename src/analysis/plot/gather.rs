@@ -34,7 +34,7 @@ pub struct Cell {
 }
 
 impl<'a> Cloud<'a> {
-    pub fn survey(selection: &'a Selection, plan: &Plan, run: &'a Run) -> Result<Self> {
+    pub fn measure(selection: &'a Selection, plan: &Plan, run: &'a Run) -> Result<Self> {
         let series: Vec<_> = [&plan.x, &plan.y].into_iter().chain(&plan.colour).collect();
         let formulas = series.iter().map(|series| Formula::new(&series.formula, selection.data()));
         let rows = Rows { selection, formulas: formulas.collect::<Result<_>>()?, run };

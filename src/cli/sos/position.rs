@@ -23,7 +23,7 @@ pub fn judge(board: &Board, run: &Run, options: &GameOptions) -> Result<()> {
     report.reason = wrapped(study.explanation.reason.split(' '));
     report.fact("finished", study.label.is_none());
     report.fact("reason", study.explanation.reason);
-    let pattern = study.explanation.landmark.map(|found| {
+    let pattern = study.explanation.feature.map(|found| {
         let (first, last) = (found.squares.start + 1, found.squares.end);
         json!({"name": found.name, "shape": found.pattern, "first": first, "last": last})
     });

@@ -12,11 +12,11 @@ pub fn report(options: &GameOptions) -> Result<Status> {
         bad_input!("a proof has no rows for --format; use --json");
     }
     let rule = Rule::default();
-    let Proof { states: checked, flaw } = prove(&rule.automaton);
+    let Proof { states: checked, counterexample } = prove(&rule.automaton);
     let (patterns, states) = (rule.patterns.len(), rule.automaton.states());
     let mut report = json!({
         "game": "sos",
-        "proved": flaw.is_none(),
+        "proved": counterexample.is_none(),
         "patterns": patterns,
         "states": states,
         "states_checked": checked,
@@ -27,9 +27,12 @@ pub fn report(options: &GameOptions) -> Result<Status> {
          Its product with the rules has {} states.\n",
         grouped(checked as u64)
     );
-    if let Some(flaw) = &flaw {
-        let (board, claimed, required) =
-            (flaw.board.to_string(), label_name(flaw.claimed), label_name(flaw.required));
+    if let Some(counterexample) = &counterexample {
+        let (board, claimed, required) = (
+            counterexample.board.to_string(),
+            label_name(counterexample.claimed),
+            label_name(counterexample.required),
+        );
         text += &format!(
             "Not proved: it labels {board} {claimed}, but the moves make it {required}.\n"
         );
@@ -51,5 +54,5 @@ pub fn report(options: &GameOptions) -> Result<Status> {
         report["law"] = law.settled().into_iter().map(class).collect();
     }
     if options.json { print_json(&report) } else { print(&text) }?;
-    Ok(if flaw.is_none() { Status::Done } else { Status::Negative })
+    Ok(if counterexample.is_none() { Status::Done } else { Status::Negative })
 }

@@ -38,10 +38,14 @@ pub fn tabulate(rules: &Rules, max: u64, writer: &mut Writer, run: &Run) -> Resu
     writer.reserve((max + 1 - stored) as f64, run)?;
     for heap in 0..=max {
         let value = writer.keeping_rows(search.value_of(&[heap]))?;
-        search.stage.set(heap + 1);
         if heap >= stored {
             writer.push(&[value])?;
-            writer.commit_if_due()?;
+        }
+        if is_time_to_report(heap) {
+            search.stage.set(heap + 1);
+            if heap >= stored {
+                writer.commit_if_due()?;
+            }
         }
     }
     Ok(())
@@ -53,9 +57,16 @@ pub fn judge<'a>(rules: &'a Rules, heaps: &[u64], run: &'a Run) -> Result<Search
     let mut search = start(rules, largest, run)?;
     for heap in 0..=largest {
         search.value_of(&[heap])?;
-        search.stage.set(heap + 1);
+        if is_time_to_report(heap) {
+            search.stage.set(heap + 1);
+        }
     }
     Ok(search)
+}
+
+/// A game that gets past the first heaps takes less time for each than a look at the clock does.
+fn is_time_to_report(heap: u64) -> bool {
+    heap < 1 << 16 || heap.is_multiple_of(64)
 }
 
 pub fn verify(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<String>> {

@@ -3,20 +3,20 @@
 use std::ops::Range;
 
 use super::board::{Board, lacks_one_letter, spelled};
-use super::patterns::{self, Family, Sighting};
+use super::patterns::{self, Family, Occurrence};
 use super::rule::{Grades, Rule};
 use crate::nimber::Outcome;
 use crate::text::show::{counted, grouped, joined};
 
 /// What decides a board, and where it lies.
-pub struct Landmark {
+pub struct Feature {
     pub name: &'static str,
     pub pattern: String,
     pub squares: Range<usize>,
 }
 
 pub struct Explanation {
-    pub landmark: Option<Landmark>,
+    pub feature: Option<Feature>,
     pub reason: String,
 }
 
@@ -29,9 +29,9 @@ impl Explanation {
         let [mover, other] = players;
         let three = |name, start: usize| {
             let squares = start..start + 3;
-            Landmark { name, pattern: spelled(&board.0[squares.clone()]), squares }
+            Feature { name, pattern: spelled(&board.0[squares.clone()]), squares }
         };
-        let short = |landmark, reason| Explanation { landmark, reason };
+        let short = |feature, reason| Explanation { feature, reason };
 
         if let Some(start) = board.sos() {
             let sos = three("finished", start);
@@ -56,19 +56,19 @@ impl Explanation {
             "A forced win needs the trap S..S. With {left}, an {parity} number, and {mover} to \
              move, a trap can only help {favoured}."
         );
-        let sighting = patterns::find(&rule.patterns, board);
-        let pattern = match &sighting {
-            Some(sighting) => {
-                let edge = if sighting.uses_edge { ", counting the edge as OO" } else { "" };
-                format!("The board has {}{edge}: {}.", located(sighting), threat(sighting))
+        let occurrence = patterns::find(&rule.patterns, board);
+        let pattern = match &occurrence {
+            Some(occurrence) => {
+                let edge = if occurrence.uses_edge { ", counting the edge as OO" } else { "" };
+                format!("The board has {}{edge}: {}.", located(occurrence), threat(occurrence))
             }
             None => "The board has no pattern from which a trap can be forced.".to_owned(),
         };
         let after = |writing| {
-            let sighting = patterns::find(&rule.patterns, &board.after(writing))?;
-            Some(format!("After {writing} it has {}", located(&sighting)))
+            let occurrence = patterns::find(&rule.patterns, &board.after(writing))?;
+            Some(format!("After {writing} it has {}", located(&occurrence)))
         };
-        let sequel = match (outcome, &sighting) {
+        let sequel = match (outcome, &occurrence) {
             (Outcome::N, _) => (grades.moves(outcome).next().and_then(after))
                 .map(|next| format!("{next}, and every reply leaves a pattern or gives SOS away.")),
             (Outcome::D, None) if favoured == mover => None,
@@ -87,21 +87,21 @@ impl Explanation {
             }
         };
         let reason = joined([parity, pattern].into_iter().chain(sequel), " ");
-        let landmark = sighting.map(|Sighting { pattern, squares, .. }| Landmark {
+        let feature = occurrence.map(|Occurrence { pattern, squares, .. }| Feature {
             name: pattern.family.name(),
             pattern: pattern.to_string(),
             squares,
         });
-        Explanation { landmark, reason }
+        Explanation { feature, reason }
     }
 }
 
-fn located(Sighting { pattern, squares: place, .. }: &Sighting) -> String {
+fn located(Occurrence { pattern, squares: place, .. }: &Occurrence) -> String {
     format!("{pattern} ({}) in {}", pattern.family.name(), squares(place))
 }
 
-fn threat(sighting: &Sighting) -> &'static str {
-    match sighting.pattern.family {
+fn threat(occurrence: &Occurrence) -> &'static str {
+    match occurrence.pattern.family {
         Family::Trap => "whoever writes in it loses",
         Family::TrapNextMove => "one more S makes the trap S..S",
         Family::Fork => "an S in it threatens a trap on either side",

@@ -52,7 +52,7 @@ pub struct Pattern {
 
 /// A pattern on a board.
 #[derive(Clone, Debug)]
-pub struct Sighting {
+pub struct Occurrence {
     pub pattern: Pattern,
     pub squares: Range<usize>,
     /// Whether an end of the board stands in for some of the pattern's O's.
@@ -88,7 +88,7 @@ fn symbols(text: &str) -> Vec<Symbol> {
 }
 
 /// The leftmost place of the first of `patterns` that occurs on a board.
-pub fn find(patterns: &[Pattern], board: &Board) -> Option<Sighting> {
+pub fn find(patterns: &[Pattern], board: &Board) -> Option<Occurrence> {
     let padded = [&EDGE[..], &board.0, &EDGE].concat();
     patterns.iter().find_map(|pattern| {
         let place =
@@ -96,7 +96,11 @@ pub fn find(patterns: &[Pattern], board: &Board) -> Option<Sighting> {
         let (start, end) = (0..padded.len()).find_map(place)?;
         let on_board = |place: usize| place.saturating_sub(EDGE.len()).min(board.0.len());
         let squares = on_board(start)..on_board(end);
-        Some(Sighting { pattern: pattern.clone(), uses_edge: squares.len() < end - start, squares })
+        Some(Occurrence {
+            pattern: pattern.clone(),
+            uses_edge: squares.len() < end - start,
+            squares,
+        })
     })
 }
 

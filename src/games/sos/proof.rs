@@ -13,12 +13,12 @@ pub struct Proof {
     /// The states of the product, all of which were checked.
     pub states: usize,
     /// `None` if the automaton is proved right.
-    pub flaw: Option<Flaw>,
+    pub counterexample: Option<Counterexample>,
 }
 
 /// A shortest board whose label does not follow from the labels of its options.
 #[derive(Debug)]
-pub struct Flaw {
+pub struct Counterexample {
     pub board: Board,
     pub claimed: Label,
     pub required: Label,
@@ -37,10 +37,10 @@ pub fn prove(claim: &Automaton<Label>) -> Proof {
     let required = is_over.with(&outcome, |&over, &outcome| (!over).then_some(outcome));
     let product = claim.with(&required, |&claimed, &required| (claimed, required));
     // States are in breadth-first order, so the first that fails is nearest to the start.
-    let flaw =
+    let counterexample =
         product.labels.iter().position(|(claimed, required)| claimed != required).map(|state| {
             let (claimed, required) = product.labels[state];
-            Flaw { board: product.shortest_board(state), claimed, required }
+            Counterexample { board: product.shortest_board(state), claimed, required }
         });
-    Proof { states: product.states(), flaw }
+    Proof { states: product.states(), counterexample }
 }

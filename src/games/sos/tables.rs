@@ -20,8 +20,11 @@ pub(super) const PIECE: usize = 3_usize.pow(11);
 
 /// The header of the table of empty boards. It certifies their period, so the rule is proved first.
 pub fn lengths_header(rule: &Rule) -> Result<Header> {
-    if let Some(flaw) = prove(&rule.automaton).flaw {
-        refuse!("the pattern rule fails on {}, so nothing can be tabulated from it", flaw.board);
+    if let Some(counterexample) = prove(&rule.automaton).counterexample {
+        refuse!(
+            "the pattern rule fails on {}, so nothing can be tabulated from it",
+            counterexample.board
+        );
     }
     let columns = vec![Column::key("n"), Column::labelled("outcome", &Outcome::LABELS)];
     let mut header = Header::new("sos", json!({}), Key::Counter { start: 1 }, columns);

@@ -58,7 +58,7 @@ fn the_rule_agrees_with_the_exhaustive_solver_to_length_13() {
 #[test]
 fn the_rule_is_proved_and_its_cycle_gives_the_law() {
     let rule = Rule::default();
-    assert!(prove(&rule.automaton).flaw.is_none());
+    assert!(prove(&rule.automaton).counterexample.is_none());
     assert_eq!(rule.automaton.states(), 104);
     let law = Law::of(&rule);
     assert_eq!((law.cycle, law.preperiod, law.period), ((17, 2), 15, 2));
@@ -73,13 +73,19 @@ fn without_any_one_pattern_the_proof_gives_a_shortest_wrong_board() {
     let (all, right) = (patterns::all(), Rule::default());
     for (place, pattern) in all.iter().enumerate() {
         let rule = Rule::from_patterns([&all[..place], &all[place + 1..]].concat());
-        let flaw = prove(&rule.automaton).flaw.unwrap_or_else(|| panic!("{pattern} is needless"));
-        assert!(!is_consistent(&rule, &flaw.board), "{pattern}: {flaw:?}");
-        assert_ne!(flaw.claimed, right.label(&flaw.board), "{pattern}: {flaw:?}");
+        let counterexample = prove(&rule.automaton)
+            .counterexample
+            .unwrap_or_else(|| panic!("{pattern} is needless"));
+        assert!(!is_consistent(&rule, &counterexample.board), "{pattern}: {counterexample:?}");
+        assert_ne!(
+            counterexample.claimed,
+            right.label(&counterexample.board),
+            "{pattern}: {counterexample:?}"
+        );
         // The proved rule is the truth, so this finds the shortest wrong board by another way.
         let differ = rule.automaton.with(&right.automaton, |a, b| a != b);
         let shortest = differ.shortest_board(differ.labels.iter().position(|&d| d).unwrap());
-        assert_eq!(flaw.board.0.len(), shortest.0.len(), "{pattern}: {flaw:?}");
+        assert_eq!(counterexample.board.0.len(), shortest.0.len(), "{pattern}: {counterexample:?}");
     }
 }
 
@@ -87,8 +93,8 @@ fn without_any_one_pattern_the_proof_gives_a_shortest_wrong_board() {
 fn a_ladder_that_does_not_repeat_first_fails_at_length_21() {
     let mut patterns = patterns::all();
     patterns.iter_mut().for_each(|pattern| pattern.repeat.clear());
-    let flaw = prove(&Rule::from_patterns(patterns).automaton).flaw.unwrap();
-    assert_eq!(flaw.board.0.len(), 21, "{flaw:?}");
+    let counterexample = prove(&Rule::from_patterns(patterns).automaton).counterexample.unwrap();
+    assert_eq!(counterexample.board.0.len(), 21, "{counterexample:?}");
 }
 
 #[test]
@@ -101,7 +107,7 @@ fn any_one_changed_label_fails_the_proof() {
             (Some(Outcome::D), _) => Some(Outcome::P),
             _ => Some(Outcome::D),
         };
-        assert!(prove(&changed).flaw.is_some(), "state {state}");
+        assert!(prove(&changed).counterexample.is_some(), "state {state}");
     }
 }
 

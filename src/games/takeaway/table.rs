@@ -15,7 +15,7 @@ use crate::table::{Column, Header, Key, Table, Writer};
 
 /// `verify --deep` holds the piles up to the first of these to the definition, which takes cubic
 /// time, and those up to the second to a fresh run.
-const PLAIN_PILES: u64 = 600;
+const PLAIN_PILES: u64 = 1000;
 const REPLAYED_PILES: u64 = 3000;
 
 const GAME: &str = "takeaway";

@@ -17,6 +17,11 @@ pub enum Piece {
 }
 
 impl Piece {
+    /// Undoes [`Piece::name`]. Any other name is taken for a king.
+    pub fn named(name: &str) -> Self {
+        if name == Piece::Queen.name() { Piece::Queen } else { Piece::King }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Piece::King => "king",

@@ -68,7 +68,7 @@ struct Kind {
 
 fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
     let (rows, cols) = (header.number("rows")?, header.number("cols")?);
-    let piece = if header.text("piece")? == "queen" { Piece::Queen } else { Piece::King };
+    let piece = Piece::named(header.text("piece")?);
     let swamp = header.text("swamp_sha256").map(str::to_owned);
     Some(Box::new(Kind { rows, cols, piece, swamp, convention: Convention::of(header) }))
 }

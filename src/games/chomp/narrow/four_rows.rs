@@ -152,7 +152,7 @@ impl<K: Sink> Worker<'_, K> {
                     continue;
                 }
                 let (above, beside) = (&mut shared.open[k], &mut self.sheet.open[k]);
-                let candidates = waiting & simd.rows_with_room(above, beside, wanted);
+                let candidates = waiting & simd.rows_that_intersect(above, beside, wanted);
                 if candidates == 0 {
                     continue;
                 }

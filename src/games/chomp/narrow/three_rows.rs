@@ -142,9 +142,9 @@ impl<'a, K: Sink> Worker<'a, K> {
             let (tops, later) = self.tops.open[word..].split_at_mut(1);
             let (tops, open) = (&mut tops[0], &mut seconds.open[word]);
             let is_at_edge = word == strip || retired.is_some();
-            for i in ones(active & simd.rows_with_room(tops, tops, seconds.summary[word])) {
+            for i in ones(active & simd.rows_that_intersect(tops, tops, seconds.summary[word])) {
                 let (mut free, mut waiting) = (tops[i], pending[i]);
-                for j in ones(waiting & simd.rows_with_room(open, open, free)) {
+                for j in ones(waiting & simd.rows_that_intersect(open, open, free)) {
                     let room = free & open[j];
                     let taken = room & room.wrapping_neg();
                     free ^= taken;

@@ -138,7 +138,7 @@ impl Dense {
             let seen = &self.sets[left - self.lowest].seen;
             options.iter_mut().zip(seen).for_each(|(all, word)| *all |= word);
         }
-        for value in bitset::absentees(options).take_while(|&value| value < classifier.bound()) {
+        for value in bitset::missing(options).take_while(|&value| value < classifier.bound()) {
             if !classifier.space.is_rare(value, heap) {
                 return Ok(value);
             }
@@ -199,7 +199,7 @@ impl SplitValues {
     ) -> usize {
         let [taken] = classifier.moves.splitting[..] else { return 0 };
         let seen = self.seen.clone();
-        let unseen = bitset::absentees(&seen).take_while(|&value| value < classifier.bound());
+        let unseen = bitset::missing(&seen).take_while(|&value| value < classifier.bound());
         let rare = unseen.take_while(|&value| classifier.space.is_rare(value, left + taken));
         rare.map_while(|value| self.search(values, classifier, (left, value), kernel)).sum()
     }

@@ -45,8 +45,8 @@ fn known_periods_are_proved() {
 #[test]
 fn flaws_in_a_periodic_table_are_each_met_once() {
     let mut values: Vec<u8> = (0..1 << 23).map(|heap| (heap % 4) as u8).collect();
-    for flaw in [1_000_001, 2_500_002, 4_000_003, 5_400_000, 6_300_005] {
-        values[flaw] = 9;
+    for counterexample in [1_000_001, 2_500_002, 4_000_003, 5_400_000, 6_300_005] {
+        values[counterexample] = 9;
     }
     assert_eq!(recurrence::last(&values, &values[6_000_000..], 0..6_000_000), None);
 }

@@ -7,10 +7,11 @@ use super::bitmaps::SEGMENT;
 use super::check::{Checker, TRAINING_SEGMENTS, WARM_UP};
 use super::guess::Guesser;
 use super::ranks;
+use crate::engine::Convention;
+use crate::engine::plain::by_options;
 use crate::games::heap::octal::classifier::Classifier;
 use crate::games::heap::octal::moves::Moves;
 use crate::games::heap::octal::space::{Census, Space};
-use crate::games::heap::plain;
 use crate::games::heap::tests::solve;
 use crate::games::heap::values::Values;
 use crate::run::Kernel;
@@ -158,8 +159,10 @@ fn a_guess_that_is_too_small_passes_the_checker_but_is_never_made() {
             }
             let heap = start + place;
             let value = |part| game.values.get(part as usize) as u64;
-            let rules = game.code.parse().unwrap();
-            assert_eq!(plain::value(&rules, heap as u64, value), value(heap as u64));
+            let rules: crate::Rules = game.code.parse().unwrap();
+            let right =
+                by_options(&rules, Convention::Normal, &(heap as u64), |&part| Ok(value(part)));
+            assert_eq!(right.unwrap(), value(heap as u64));
         }
     }
 }
