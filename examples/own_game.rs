@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use gametab::{Ruleset, Run, Solver};
 
-struct UnequalSplits;
+pub struct UnequalSplits;
 
 impl Ruleset for UnequalSplits {
     /// A position is a sum of parts. Here a part is one heap.

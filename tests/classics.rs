@@ -174,3 +174,57 @@ fn bad_input_gets_one_line() {
         sandbox.refuses(line, cause);
     }
 }
+
+#[test]
+fn several_tokens_on_a_graph_are_a_sum_under_either_convention() {
+    let sandbox = Sandbox::new();
+    // Nim heaps of up to 4, so that Bouton's theorem has the answers.
+    let moves = (1..=4).flat_map(|from| (0..from).map(move |to| format!("{from},{to}\n")));
+    sandbox.write("nim.csv", moves.collect::<String>());
+    for (position, misere) in ["1,1", "1,1,1", "2,3,4", "1,2,3", "0,4,4", "3"]
+        .iter()
+        .flat_map(|p| [(p, ""), (p, "--misere")])
+    {
+        let graph = sandbox.json(&format!("graph nim.csv --position {position} {misere}"));
+        let nim = sandbox.json(&format!("nim --position {position} {misere}"));
+        assert_eq!(graph["grundy"], nim["grundy"], "{position} {misere}");
+        // Of two tokens on one position, only the first is listed.
+        assert_eq!(destinations(&graph).first(), destinations(&nim).first(), "{position} {misere}");
+    }
+    let table = sandbox.ok("graph nim.csv --misere --format csv");
+    assert_eq!(table, "position,grundy,outcome\n0,1,N\n1,0,P\n2,2,N\n3,3,N\n4,4,N\n");
+    sandbox.refuses("graph nim.csv --position 1,7", "no position '7'");
+    let game =
+        sandbox.typing("play graph nim.csv --position 2,3 --misere", "1\n3 to 2\n2,1\n2 0\n");
+    assert!(game.contains("more than one token") && game.ends_with("You win.\n"), "{game}");
+}
+
+#[test]
+fn a_position_with_a_comma_in_its_name_is_one_token() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moves.csv", "from,to\n\"a,b\",a\na,end\nb,a\nb,end\n");
+    assert_eq!(sandbox.json("graph moves.csv --position a,b")["grundy"], 0);
+    assert_eq!(sandbox.json("graph moves.csv --position '\"a\",\"b\"'")["grundy"], 3);
+    assert_eq!(destinations(&sandbox.json("graph moves.csv --position b,b,b")), ["end,b,b"]);
+}
+
+#[test]
+fn misere_wythoff_differs_only_at_its_first_safe_squares() {
+    let sandbox = Sandbox::new();
+    let safe = |options: &str| {
+        let table = rows(
+            &sandbox.ok(&format!("token --piece queen --rows 40 --cols 40 --format csv {options}")),
+        );
+        let safe = table.into_iter().filter(|row| row["outcome"] == "P");
+        safe.map(|row| format!("{},{}", row["up"], row["right"])).collect::<Vec<_>>()
+    };
+    let (normal, misere) = (safe(""), safe("--misere"));
+    assert_eq!(normal[..3], ["0,0", "1,2", "2,1"]);
+    assert_eq!(misere[..3], ["0,1", "1,0", "2,2"]);
+    assert_eq!(normal[3..], misere[3..]);
+    sandbox.ok("verify tables/token-40x40-queen-misere.gtab --deep");
+    assert_eq!(
+        destinations(&sandbox.json("token --piece queen --position 1,1 --misere")),
+        ["0,1", "1,0"]
+    );
+}

@@ -49,22 +49,19 @@ def igsolve(bench: Bench) -> None:
     found = re.findall(r"Nimber of initial position: (\d+)", peer.stdout)
     agree("igsolve's value of 13×13", found, [known_boards()["13", "13"]["grundy"]])
     bench.figure("igsolve, one value of 13×13", cost(peer))
-    for job, rows, cols, share, most_mib in [
-        (values, 13, 13, 1 / 40, None),
-        (openings, 16, 16, 1 / 75, None),
-        (openings, 10, 42, 1 / 4, 1024),
-        (openings, 3, 100_000, 1.25, 1024),
-    ]:
-        what, run = f"{job.__name__} of {rows}×{cols}", job(bench, rows, cols)
+    same = bench.gametab("chomp --position 13x13 --grundy --no-save --json")
+    agree("the value of 13×13", [str(same.json()["grundy"])], found)
+    for what, run in [("that value", same), ("every value in the box", values(bench, 13, 13))]:
         ratio = peer.seconds / run.seconds
-        bench.target(
-            f"{what}, at least {1 / share:g} times as fast",
-            f"{cost(run)}, {ratio:.1f} times",
-            ratio >= 1 / share,
-        )
-        if most_mib:
-            bench.target(f"{what}, under 1 GiB", f"{run.peak_mib:.0f} MiB", run.peak_mib < most_mib)
-        bench.figure(f"{what}, on one thread", cost(job(bench, rows, cols, "--threads 1")))
+        bench.target(f"{what}, 40 times as fast", f"{cost(run)}, {ratio:.0f} times", ratio >= 40)
+
+
+def boxes(bench: Bench) -> None:
+    """igsolve finds no openings, so these have no peer."""
+    for rows, cols in [(16, 16), (10, 42), (3, 100_000)]:
+        what, run = f"openings of {rows}×{cols}", openings(bench, rows, cols)
+        bench.target(f"{what}, under 1 GiB", cost(run), run.peak_mib < 1024)
+        bench.figure(f"{what}, on one thread", cost(openings(bench, rows, cols, "--threads 1")))
 
 
 def records(bench: Bench) -> None:
@@ -86,4 +83,4 @@ def stored(bench: Bench) -> None:
     bench.figure("one look-up in them", f"{1000 * lookup.seconds:.0f} ms")
 
 
-CASES = {"igsolve": igsolve, "records": records, "stored": stored}
+CASES = {"igsolve": igsolve, "boxes": boxes, "records": records, "stored": stored}

@@ -8,7 +8,9 @@ import pytest
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 # Each may use only those after it.
-LAYERS = "cli games checkdigit analysis engine store table disk run text nimber bitset error".split()
+LAYERS = (
+    "cli games checkdigit analysis engine store table disk run text nimber bitset error".split()
+)
 
 
 def code_of(path):
