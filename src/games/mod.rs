@@ -10,6 +10,7 @@ pub mod heap;
 pub mod sos;
 pub mod takeaway;
 pub mod token;
+mod welter;
 
 pub use entry::{AnyBasic, Words};
 use entry::{Entry, TableKind};
@@ -29,6 +30,7 @@ pub const LIST: &[Entry] = &[
     graph::ENTRY,
     boxing::ENTRY,
     token::ENTRY,
+    basic::entry::<welter::Game>(),
 ];
 
 /// What the columns of all the games mean.
