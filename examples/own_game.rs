@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use gametab::{Ruleset, Run, Solver};
 
+/// The rules need no data.
 pub struct UnequalSplits;
 
 impl Ruleset for UnequalSplits {

@@ -66,7 +66,11 @@ fn mismatches(page: &str) -> Vec<String> {
         let lines: Vec<&str> = printed.lines().map(str::trim_end).collect();
         if !matches(&shown, &lines) || output.status.code() != Some(status) {
             let errors = text(&output.stderr);
-            mismatches.push(format!("$ {command}\n{printed}{errors}({})\n", output.status));
+            let (shown, ended) = (shown.join("\n"), output.status);
+            mismatches.push(format!(
+                "$ {command}\n-- the page has, with exit status {status}:\n{shown}\n\
+                 -- stdout has, with {ended}:\n{printed}-- stderr, which only 2>&1 shows:\n{errors}"
+            ));
         }
     }
     mismatches

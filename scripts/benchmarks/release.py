@@ -8,7 +8,7 @@ from functools import partial
 from .boxing import empty
 from .harness import Bench, Measured, agree
 
-RUNS = 5
+RUNS = 3
 
 
 def beside_release(bench: Bench, line: str, runs: int = RUNS) -> tuple[float, float]:

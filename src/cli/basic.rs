@@ -1,6 +1,6 @@
 //! The subcommand that every basic game gets.
 
-use super::shared::{GameOptions, MisereOption, PlayOptions, PositionReport, TableReport};
+use super::shared::{MisereOption, PlayOptions, PositionReport, RowOptions, TableReport};
 use super::subcommand::Subcommand;
 use crate::error::{Result, bad_input};
 use crate::games::{AnyBasic, Words};
@@ -10,14 +10,14 @@ use crate::text::show::{grouped, shell_word};
 #[derive(clap::Args)]
 struct Args {
     /// Tabulate the rows from 0 to N
-    #[arg(long, value_name = "N", value_parser = number::whole, conflicts_with = "position")]
+    #[arg(long, value_name = "N", value_parser = number::whole, conflicts_with_all = ["position", "numbers"])]
     max: Option<u64>,
 
     #[command(flatten)]
     misere: MisereOption,
 
     #[command(flatten)]
-    game: GameOptions,
+    row: RowOptions,
 }
 
 #[derive(clap::Args)]
@@ -35,7 +35,9 @@ pub fn subcommands(game: &'static dyn AnyBasic) -> (Subcommand, Subcommand) {
     let position = format!("{name} --position {}", shell_word(start));
     let own = Subcommand::new(name, move |args| run(game, args)).with(|command| {
         let examples = format!("Examples:\n  gametab {position}\n  gametab {name} --max 20");
-        command.about(summary).after_help(format!("{}\n\n{examples}", help.trim()))
+        command
+            .about(format!("{title}: {summary}"))
+            .after_help(format!("{}\n\n{examples}", help.trim()))
     });
     let play = Subcommand::new(name, move |args| play(game, args)).with(|command| {
         let about = format!("{title}; from {start}, unless --position says otherwise");
@@ -44,20 +46,21 @@ pub fn subcommands(game: &'static dyn AnyBasic) -> (Subcommand, Subcommand) {
     (own, play)
 }
 
-fn run(game: &dyn AnyBasic, Args { max, misere, game: options }: Args) -> Result<()> {
+fn run(game: &dyn AnyBasic, Args { max, misere, row }: Args) -> Result<()> {
+    let options = &row.game;
     let (store, convention) = (options.open()?, misere.convention());
     let title = format!("{}{}", game.words().title, convention.mark(", misère"));
-    match (options.start.text()?, max) {
+    match (Some(row.text()?).filter(|typed| !typed.is_empty()), max) {
         (Some(typed), _) => {
             let (picture, verdict) =
                 game.judge(&typed, convention, options.most_moves(), &store.run)?;
-            PositionReport::new(format!("{title}\n\n{picture}"), verdict).deliver(&options)
+            PositionReport::new(format!("{title}\n\n{picture}"), verdict).deliver(options)
         }
         (_, Some(max)) => {
             let (table, name) = game.table(max, convention, &store)?;
             let title = format!("{title}: rows 0 to {}", grouped(max));
             TableReport::new(&table, max + 1, format!("{name}-{max}"), title)
-                .deliver(&store, &options)
+                .deliver(&store, options)
         }
         _ => bad_input!("give --max N for a table, or --position P for one position"),
     }

@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(Args { row }: Args) -> Result<()> {
-    let game = CoinRow::new(row.numbers()?, ["First", "Second"])?;
+    let game = CoinRow::new(number::list(&row.required()?)?, ["First", "Second"])?;
     let start = game.start();
     let ([best, other], moves) = (game.best_scores(&start), game.moves(&start));
     let best_move = &moves[0].0.words;

@@ -37,7 +37,7 @@ pub fn run(Args { file, misere, game: options }: Args) -> Result<()> {
     let (graph, run) = (read(&file, &store.run)?, &store.run);
     if let Some(typed) = typed {
         let mut judge = graph::judge(&graph, convention, run)?;
-        let tokens = graph.read_tokens(&typed)?;
+        let tokens = graph.read(&typed)?;
         let verdict = Verdict::of(&graph, &mut *judge, &tokens, options.most_moves(), run)?;
         let board = convention.mark("Misère play: the last move loses.\n").to_owned()
             + &graph.draw(&tokens);
@@ -74,9 +74,7 @@ pub fn play(PlayArgs { file, misere, play }: PlayArgs) -> Result<()> {
     let run = &play.open()?.run;
     let graph = read(&file, run)?;
     let mut judge = graph::judge(&graph, misere.convention(), run)?;
-    let start = play
-        .start
-        .text()?
-        .map_or_else(|| Ok(vec![graph.start()]), |typed| graph.read_tokens(&typed))?;
+    let start =
+        play.start.text()?.map_or_else(|| Ok(vec![graph.start()]), |typed| graph.read(&typed))?;
     play.host_impartial(&graph, &mut *judge, start, run)
 }

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::games;
+use crate::text::show::{joined, wrapped};
 
 /// Written out, because clap's own list does not fit on a screen. Basic games are added to it.
 const OVERVIEW: &str = "\
@@ -25,20 +26,20 @@ Games:
   chomp        Chomp: P-positions, Grundy values and openings
   sos          SOS: any position, of any length
   boxing       The Boxing Match; match plays a tournament
-  nim, staircase, token, coinrow, fifteen      The classic exercises
   graph        Any finite game, from a list of its moves
-Tables:
+Small games:
+SMALL GAMESTables:
   info, get, export, verify      Describe, look up, convert and check a table
   check, diff, plot              Test a conjecture, compare, draw
   sweep, merge                   Classify many heap games, on many machines
-More:
-  play, checkdigit, completions, --version
+More: play, checkdigit, completions, --version
 
 Examples:
   gametab kayles --period-check
   gametab takeaway --max 20
 ";
 
+const SMALL_GAMES: [&str; 5] = ["nim", "staircase", "token", "coinrow", "fifteen"];
 const PLAY_EXAMPLES: &str = "\
 Examples:
   gametab play nim --position 3,4,5
@@ -100,10 +101,8 @@ pub fn gametab() -> Subcommand {
         .after_help(PLAY_EXAMPLES);
     members.push(Subcommand::group(play, plays));
     members.extend(tools());
-    let lines = basic()
-        .map(|game| game.words())
-        .map(|words| format!("  {:12} {}\n", words.name, words.summary));
-    let overview = OVERVIEW.replace("Tables:\n", &(lines.collect::<String>() + "Tables:\n"));
+    let small = joined(SMALL_GAMES.into_iter().chain(basic().map(|game| game.words().name)), ", ");
+    let overview = OVERVIEW.replace("SMALL GAMES", &wrapped(small.split(' ')));
     let root = Command::new("gametab")
         .version(env!("CARGO_PKG_VERSION"))
         .override_help(overview)
@@ -123,7 +122,7 @@ mod tests {
         for subcommand in gametab().command.get_subcommands() {
             assert!(words.contains(&subcommand.get_name()), "{subcommand}");
         }
-        assert!(OVERVIEW.lines().count() < 24);
+        assert!(overview.lines().count() <= 24);
         assert_eq!(overview.lines().find(|line| line.chars().count() > 80), None);
     }
 }

@@ -2,10 +2,9 @@
 
 use super::shared::PlayOptions;
 use super::shared::{MisereOption, PositionReport, RowOptions};
-use crate::engine::Verdict;
+use crate::engine::{Notation, Verdict};
 use crate::error::Result;
 use crate::games::classics::nim::{self, Bouton, Nim};
-use crate::text::number;
 
 /// Nim: the piles in binary, their nim-sum, and the winning moves
 #[derive(clap::Args)]
@@ -24,7 +23,7 @@ pub struct Args {
 }
 
 pub fn run(Args { misere, row }: Args) -> Result<()> {
-    let (mut judge, piles) = (Bouton(misere.convention()), row.numbers()?);
+    let (mut judge, piles) = (Bouton(misere.convention()), Nim.read(&row.required()?)?);
     let verdict =
         Verdict::of(&Nim, &mut judge, &piles, row.game.most_moves(), &row.game.open()?.run)?;
     let board =
@@ -52,6 +51,6 @@ pub struct PlayArgs {
 }
 
 pub fn play(PlayArgs { misere, play }: PlayArgs) -> Result<()> {
-    let piles = number::list(play.start.text()?.as_deref().unwrap_or("3,4,5"))?;
+    let piles = Nim.read(play.start.text()?.as_deref().unwrap_or("3,4,5"))?;
     play.host_impartial(&Nim, &mut Bouton(misere.convention()), piles, &play.open()?.run)
 }

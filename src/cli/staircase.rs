@@ -2,10 +2,9 @@
 
 use super::shared::PlayOptions;
 use super::shared::{PositionReport, RowOptions};
-use crate::engine::Verdict;
+use crate::engine::{Notation, Verdict};
 use crate::error::Result;
 use crate::games::classics::staircase::{self, OddStacks, Staircase};
-use crate::text::number;
 
 /// Staircase Nim: the stacks that count, and the winning moves
 #[derive(clap::Args)]
@@ -22,8 +21,7 @@ pub struct Args {
 }
 
 pub fn run(Args { row }: Args) -> Result<()> {
-    let stacks = row.numbers()?;
-    staircase::admit(&stacks)?;
+    let stacks = Staircase.read(&row.required()?)?;
     let board = format!(
         "Staircase: only the stacks at an odd distance from stack {}, the dead one, count\n\n{}",
         stacks.len(),
@@ -46,8 +44,7 @@ pub struct PlayArgs {
 }
 
 pub fn play(PlayArgs { play }: PlayArgs) -> Result<()> {
-    let stacks = number::list(play.start.text()?.as_deref().unwrap_or("3,4,5,6,0"))?;
-    staircase::admit(&stacks)?;
+    let stacks = Staircase.read(play.start.text()?.as_deref().unwrap_or("3,4,5,6,0"))?;
     let run = &play.open()?.run;
     play.host_impartial(&Staircase, &mut OddStacks(run), stacks, run)
 }

@@ -2,7 +2,7 @@
 
 use super::ruleset::{Convention, Ruleset, for_options_while};
 use crate::error::{Result, bad_input};
-use crate::text::show::quoted;
+use crate::text::show::{joined, quoted};
 
 /// A move, in words such as `take 4`, and the position that it reaches.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,9 +20,10 @@ impl<Position> Move<Position> {
 
 /// How a ruleset's positions and moves are written. A position keeps what its parts forget, such as
 /// where each one lies.
-pub trait Notation: Ruleset {
+pub trait Notation: Ruleset + Sized {
     type Position: Clone;
 
+    /// A part with no move may be listed or left out, as suits the game.
     fn parts(&self, position: &Self::Position) -> Vec<Self::Part>;
 
     /// The moves that leave `left` of the part at `index`. There is one, unless the same option
@@ -39,7 +40,10 @@ pub trait Notation: Ruleset {
         false
     }
 
-    /// The position as `--position` takes it.
+    /// Reads what `--position` takes. A position that is too large to solve is best refused here.
+    fn read(&self, typed: &str) -> Result<Self::Position>;
+
+    /// Undoes [`Notation::read`]. Even a position with nothing left in it needs some text.
     fn write(&self, position: &Self::Position) -> String;
 
     /// The position as a picture, in whole lines.
@@ -47,43 +51,61 @@ pub trait Notation: Ruleset {
         format!("  {}\n", self.write(position))
     }
 
-    /// How to type a move, and who wins.
-    fn instructions(&self, _start: &Self::Position, convention: Convention) -> String {
+    /// How to type a move in a game from `start`, and who wins.
+    fn instructions(&self, start: &Self::Position, convention: Convention) -> String {
+        let example = some_moves(self, start, 1, |_| true).unwrap_or_default().pop();
+        let example = example.map(|choice| format!(", as in {}", choice.words)).unwrap_or_default();
         let result = convention.last_mover();
-        format!(
-            "Type the position to move to, or a move as a hint words it. The last move {result}."
-        )
+        format!("Type a move{example}; or the position that it leads to. The last move {result}.")
     }
 
     /// Reads a typed move. [`crate::Error::Input`] explains one that is not legal.
     ///
-    /// Unless a game knows better, this looks through all its moves for one that has these words,
-    /// or that leads to the position so written.
-    fn read_move(&self, position: &Self::Position, typed: &str) -> Result<Move<Self::Position>>
-    where
-        Self: Sized,
-    {
-        let wanted = without_spacing(typed);
+    /// Unless a game knows better, this looks through its moves for one that leads to the position
+    /// typed, and then for one that has these words, or just their numbers.
+    fn read_move(&self, position: &Self::Position, typed: &str) -> Result<Move<Self::Position>> {
+        let target = self.read(typed).map(|target| self.write(&target)).ok();
+        let leads_there = |choice: &Move<Self::Position>| Some(self.write(&choice.to)) == target;
+        let wanted = items(typed);
         let is_typed = |choice: &Move<Self::Position>| {
-            [&choice.words, &self.write(&choice.to)]
-                .iter()
-                .any(|text| without_spacing(text) == wanted)
+            let words = items(&choice.words);
+            words == wanted || words.iter().filter(|word| word.parse::<u64>().is_ok()).eq(&wanted)
         };
-        let mut found = None;
-        for (index, part) in self.parts(position).iter().enumerate() {
-            for_options_while(self, part, |left| {
-                found = self.moves(position, index, left).into_iter().find(is_typed);
-                Ok(found.is_none())
-            })?;
-            if let Some(choice) = found {
+        for test in [&leads_there as &dyn Fn(&_) -> bool, &is_typed] {
+            if let Some(choice) =
+                some_moves(self, position, 1, test)?.pop().filter(|_| !wanted.is_empty())
+            {
                 return Ok(choice);
             }
         }
-        bad_input!("no move from here is {}, or leads there", quoted(typed))
+        let legal = some_moves(self, position, 3, |_| true)?;
+        let legal = joined(legal.iter().map(|choice| quoted(&choice.words)), ", ");
+        bad_input!("the rules do not allow {}; they do allow {legal}", quoted(typed))
     }
 }
 
-/// The words and numbers of some text, whether commas or spaces part them.
-fn without_spacing(text: &str) -> Vec<String> {
-    text.split([' ', '\t', ',']).filter(|item| !item.is_empty()).map(str::to_lowercase).collect()
+/// The first moves that pass a test, up to `most` of them.
+fn some_moves<G: Notation>(
+    game: &G,
+    position: &G::Position,
+    most: usize,
+    test: impl Fn(&Move<G::Position>) -> bool,
+) -> Result<Vec<Move<G::Position>>> {
+    let mut found = Vec::new();
+    for (index, part) in game.parts(position).iter().enumerate() {
+        if found.len() < most && !game.repeats(position, index) {
+            for_options_while(game, part, |left| {
+                found.extend(game.moves(position, index, left).into_iter().filter(&test));
+                Ok(found.len() < most)
+            })?;
+        }
+    }
+    found.truncate(most);
+    Ok(found)
+}
+
+/// The words and numbers of some text, whatever parts them.
+fn items(text: &str) -> Vec<String> {
+    let items = text.split(|letter: char| !letter.is_alphanumeric());
+    items.filter(|item| !item.is_empty()).map(str::to_lowercase).collect()
 }

@@ -25,7 +25,8 @@ pub trait Ruleset: Sync {
     ) -> ControlFlow<()>;
 
     /// Roughly how many positions it takes to solve a part. The search tries easy options first, so
-    /// this changes its speed, and never a value.
+    /// this changes its speed, and never a value. It pays most in a game that splits. It is asked
+    /// of every unsolved option, so it should cost less than listing one.
     fn effort(&self, _part: &Self::Part) -> f32 {
         1.0
     }

@@ -25,9 +25,9 @@ impl<F: Fn(u64) -> Vec<Vec<u64>> + Sync> Ruleset for Listed<F> {
         self.0(part).iter().try_for_each(|left| visit(left))
     }
 
-    /// Large, so that the threads share the options out; and in no helpful order.
+    /// In no helpful order.
     fn effort(&self, &part: &u64) -> f32 {
-        5000.0 + (part * 7 % 11) as f32
+        (part * 7 % 11) as f32
     }
 }
 

@@ -19,13 +19,16 @@ use crate::text::show::grouped;
 const LARGEST_ROW: u64 = 1 << 40;
 
 /// A game with no options of its own. [`entry`] gives it a subcommand with `--max`, `--position`
-/// and `--misere`, and a place in `play` and `verify`.
+/// and `--misere`, and a place in `play` and `verify`. `welter.rs` is an example.
+///
+/// The search takes any position, and stops at the run's memory or at Ctrl-C. In a game that never
+/// splits, it gets through about a million positions in a few seconds.
 pub trait Basic: Notation + Default + 'static {
     /// The subcommand, and the start of its tables' names.
     const NAME: &str;
     /// Such as `Welter's game`.
     const TITLE: &str;
-    /// A few words for the list of subcommands.
+    /// The rules in a few words, to follow the title.
     const SUMMARY: &str;
     /// For `--help`: the rules, how a position is written, and what row n of the table is.
     const HELP: &str;
@@ -35,10 +38,8 @@ pub trait Basic: Notation + Default + 'static {
     /// in misère play too.
     const LAST_VERIFIED: u64;
 
-    /// Reads what `--position` takes. It undoes [`Notation::write`].
-    fn read(&self, typed: &str) -> Result<Self::Position>;
-
-    /// The position in row `n` of the table, which starts from 0.
+    /// The position in row `n` of the table, which starts from 0. A run asks for its last row
+    /// first, so an error there refuses the whole job.
     fn numbered(&self, n: u64) -> Result<Self::Position>;
 }
 

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use super::basic::Basic;
-use crate::engine::{Convention, Move, Notation, Ruleset};
+use crate::bitset::ones;
+use crate::engine::{Move, Notation, Ruleset};
 use crate::error::{Result, bad_input, refuse};
 use crate::text::number;
 use crate::text::show::{grouped, joined};
@@ -19,15 +20,6 @@ const NO_COINS: &str = "none";
 
 #[derive(Default)]
 pub struct Game;
-
-/// The squares whose bits are set, from the lowest up.
-fn squares(mut bits: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let square = (bits != 0).then(|| bits.trailing_zeros())?;
-        bits &= bits - 1;
-        Some(square)
-    })
-}
 
 /// How many positions play can reach, this one included. They are those whose kth lowest coin lies
 /// no higher than it does here, for every k.
@@ -53,8 +45,8 @@ impl Ruleset for Game {
         &coins: &u64,
         mut visit: impl FnMut(&[u64]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        for from in squares(coins) {
-            for to in squares(!coins & ((1 << from) - 1)) {
+        for from in ones(coins) {
+            for to in ones(!coins & ((1 << from) - 1)) {
                 visit(&[coins ^ (1 << from) ^ (1 << to)])?;
             }
         }
@@ -74,27 +66,6 @@ impl Notation for Game {
         let (from, to) = ((coins & !after).trailing_zeros(), (after & !coins).trailing_zeros());
         vec![Move { words: format!("move {from} to {to}"), to: after }]
     }
-
-    fn write(&self, &coins: &u64) -> String {
-        if coins == 0 { NO_COINS.into() } else { joined(squares(coins), ",") }
-    }
-
-    fn instructions(&self, _start: &u64, convention: Convention) -> String {
-        let result = convention.last_mover();
-        format!("Type a move, as in move 6 to 2, or the position to reach. The last move {result}.")
-    }
-}
-
-impl Basic for Game {
-    const NAME: &str = "welter";
-    const TITLE: &str = "Welter's game";
-    const SUMMARY: &str = "Welter's game: move a coin to any lower empty square";
-    const HELP: &str = "Coins lie on distinct squares 0, 1, 2, ... of a strip. A move takes any one \
-        coin to any lower empty square. A position is the list of its coins' squares, such as \
-        1,3,6, or none. Row n of the table has a coin on square i wherever bit i of n is set.\n\n\
-        Squares go up to 63, and a position may lead to at most 1,000,000 positions.";
-    const START: &str = "1,3,6";
-    const LAST_VERIFIED: u64 = 4095;
 
     fn read(&self, typed: &str) -> Result<u64> {
         if typed.trim() == NO_COINS {
@@ -122,6 +93,22 @@ impl Basic for Game {
         Ok(coins)
     }
 
+    fn write(&self, &coins: &u64) -> String {
+        if coins == 0 { NO_COINS.into() } else { joined(ones(coins), ",") }
+    }
+}
+
+impl Basic for Game {
+    const NAME: &str = "welter";
+    const TITLE: &str = "Welter's game";
+    const SUMMARY: &str = "move a coin to any lower empty square";
+    const HELP: &str = "Coins lie on distinct squares 0, 1, 2, ... of a strip. A move takes any one \
+        coin to any lower empty square. A position is the list of its coins' squares, such as \
+        1,3,6, or none. Row n of the table has a coin on square i wherever bit i of n is set.\n\n\
+        Squares go up to 63, and a position may lead to at most 1,000,000 positions.";
+    const START: &str = "1,3,6";
+    const LAST_VERIFIED: u64 = 4095;
+
     fn numbered(&self, n: u64) -> Result<u64> {
         Ok(n)
     }
@@ -132,7 +119,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::engine::judge_by_search;
+    use crate::engine::{Convention, judge_by_search};
     use crate::run::Run;
     use crate::testing::assert_all_judged_rightly;
 
@@ -173,6 +160,16 @@ mod tests {
         for coins in (0..256).chain([1 << 63, u64::MAX]) {
             assert_eq!(Game.read(&Game.write(&coins)).unwrap(), coins);
         }
+    }
+
+    #[test]
+    fn a_move_is_read_from_its_words_its_numbers_or_its_result() {
+        let start = Game.read("1,3,6").unwrap();
+        for typed in ["Move 6 to 4", "6 4", "4,3,1"] {
+            assert_eq!(Game.write(&Game.read_move(&start, typed).unwrap().to), "1,3,4");
+        }
+        let fault = Game.read_move(&start, "6 3").unwrap_err().to_string();
+        assert!(fault.contains("they do allow 'move 1 to 0'"), "{fault}");
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! One position of a heap game: judged, or played.
 
 use crate::cli::shared::{GameOptions, MisereOption, PlayOptions, PositionReport};
-use crate::engine::Convention;
+use crate::engine::{Convention, Notation};
 use crate::error::Result;
-use crate::games::heap::{self, Board, Rules};
+use crate::games::heap::{self, Rules};
 use crate::store::Store;
 use crate::text::show::joined;
 
@@ -18,7 +18,7 @@ pub fn judge(
     store: &Store,
     options: &GameOptions,
 ) -> Result<()> {
-    let board = Board::read(rules, typed)?;
+    let board = rules.read(typed)?;
     let (verdict, values) =
         heap::verdict(rules, &board, convention, max, options.most_moves(), store)?;
     let title = format!("{}{}: {board}\n", rules.title(), convention.mark(", misère"));
@@ -65,7 +65,7 @@ pub fn play_kayles(options: PlayKaylesArgs) -> Result<()> {
 }
 
 pub fn play(PlayArgs { rules, options, usual_start }: PlayArgs) -> Result<()> {
-    let board = Board::read(&rules, options.play.start.text()?.as_deref().unwrap_or(usual_start))?;
+    let board = rules.read(options.play.start.text()?.as_deref().unwrap_or(usual_start))?;
     let store = options.play.open()?;
     let mut judge = heap::judge(&rules, &board, options.misere.convention(), None, &store)?;
     options.play.host_impartial(&rules, &mut *judge, board, &store.run)

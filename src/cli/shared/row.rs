@@ -1,8 +1,7 @@
-//! The options of the games whose position is a row of numbers, and which store no table.
+//! The options of the games whose position is a row of numbers.
 
 use super::GameOptions;
 use crate::error::{Result, bad_input};
-use crate::text::number;
 
 #[derive(clap::Args)]
 pub struct RowOptions {
@@ -20,10 +19,10 @@ impl RowOptions {
         Ok(self.game.start.text()?.unwrap_or_else(|| self.numbers.join(" ")))
     }
 
-    pub fn numbers(&self) -> Result<Vec<u64>> {
+    pub fn required(&self) -> Result<String> {
         match self.text()?.trim() {
             "" => bad_input!("give a position, as in --position 3,4,5,6"),
-            typed => number::list(typed),
+            typed => Ok(typed.to_owned()),
         }
     }
 }

@@ -42,6 +42,9 @@ impl<R: Ruleset> Ruleset for Any<'_, R> {
 impl<R: Ruleset> Searchable for Any<'_, R> {
     type Memo = HashedMemo<R::Part>;
     type Scan = ByOptions<R::Part>;
+
+    /// Its efforts may be on any scale.
+    const SHARED_EFFORT: f32 = 0.0;
 }
 
 impl<'a, R: Ruleset> NimberSearch<Any<'a, R>> {

@@ -14,6 +14,9 @@ pub trait Searchable: Ruleset + Sized {
     /// What the game calls its parts.
     const PARTS: &str = "parts";
 
+    /// Threads keep out of each other's way in options that take this much effort.
+    const SHARED_EFFORT: f32 = 4096.0;
+
     /// A value that needs no search, such as 0 where the second player can mirror every move.
     fn evident_value(&self, _part: &Self::Part) -> Option<u64> {
         None

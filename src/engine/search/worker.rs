@@ -45,8 +45,6 @@ const POLL: u64 = 1 << 12;
 /// Values from here up are rare among options. Seeking one would solve nearly every option, so it
 /// is cheaper to work up from the least candidate, and stop at the part's own value.
 const RARE: u64 = 8;
-/// Threads keep out of each other's way in options that take this much effort.
-const SHARED_EFFORT: f32 = 4096.0;
 /// The recursion unwinds at this depth; or at the lesser one, if its frames hold this many pieces.
 const DEEPEST: usize = 200;
 const DEEPEST_IF_WIDE: (usize, usize) = (8, 1 << 18);
@@ -254,7 +252,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             {
                 continue;
             }
-            if self.team.busy.is_empty() || effort < SHARED_EFFORT {
+            if self.team.busy.is_empty() || effort < G::SHARED_EFFORT {
                 self.try_option(frame, index, candidates, wanted)?;
                 continue;
             }

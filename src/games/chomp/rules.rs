@@ -39,6 +39,10 @@ impl Notation for Chomp {
         Vec::from_iter(shape.bite_to(&rows).map(|bite| after(shape, bite)))
     }
 
+    fn read(&self, typed: &str) -> Result<Shape> {
+        Shape::parse(typed)
+    }
+
     fn write(&self, shape: &Shape) -> String {
         shape.to_string()
     }

@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use super::piles;
 use crate::engine::{Convention, Judge, Move, Notation, Ruleset};
 use crate::error::Result;
+use crate::text::number;
 use crate::text::show::joined;
 
 pub struct Nim;
@@ -37,6 +38,10 @@ impl Notation for Nim {
 
     fn moves(&self, piles: &Vec<u64>, index: usize, left: &[u64]) -> Vec<Move<Vec<u64>>> {
         vec![take(piles, index, piles[index] - left[0])]
+    }
+
+    fn read(&self, typed: &str) -> Result<Vec<u64>> {
+        number::list(typed)
     }
 
     fn write(&self, piles: &Vec<u64>) -> String {

@@ -10,17 +10,10 @@ use super::piles;
 use crate::engine::{Convention, Move, Notation, Ruleset, Values, reserve_moves};
 use crate::error::{Result, bad_input, refuse};
 use crate::run::Run;
+use crate::text::number;
 use crate::text::show::joined;
 
 pub struct Staircase;
-
-/// Refuses stacks whose coins could not all be counted in one.
-pub fn admit(stacks: &[u64]) -> Result<()> {
-    match stacks.iter().try_fold(0_u64, |total, &stack| total.checked_add(stack)) {
-        Some(_) => Ok(()),
-        None => refuse!("a staircase may hold up to 2^64-1 coins in all"),
-    }
-}
 
 pub fn binary_columns(stacks: &[u64]) -> String {
     piles::binary_columns("stack", counting(stacks))
@@ -99,6 +92,14 @@ impl Notation for Staircase {
         let index =
             stacks.iter().zip(&left[0]).take_while(|(before, after)| before == after).count();
         vec![shift(stacks, index, stacks[index] - left[0][index])]
+    }
+
+    fn read(&self, typed: &str) -> Result<Vec<u64>> {
+        let stacks = number::list(typed)?;
+        match stacks.iter().try_fold(0_u64, |total, &stack| total.checked_add(stack)) {
+            Some(_) => Ok(stacks),
+            None => refuse!("a staircase may hold up to 2^64-1 coins in all"),
+        }
     }
 
     fn write(&self, stacks: &Vec<u64>) -> String {

@@ -9,24 +9,6 @@ use crate::text::show::{joined, printable, quoted, wrapped};
 const MOST_SHOWN: usize = 200;
 
 impl Graph {
-    /// The name of one position or, if none has that name, a list of names.
-    pub fn read_tokens(&self, typed: &str) -> Result<Vec<Node>> {
-        let typed = typed.trim();
-        if let Some(node) = self.find(typed) {
-            return Ok(vec![node]);
-        }
-        let spaced: Option<Vec<Node>> =
-            typed.split_whitespace().map(|name| self.find(name)).collect();
-        if let Some(tokens) = spaced.filter(|tokens| !tokens.is_empty()) {
-            return Ok(tokens);
-        }
-        let names = list_items(typed);
-        match names.iter().find(|name| self.find(name).is_none()) {
-            Some(name) => bad_input!("the graph has no position {}", quoted(name)),
-            None => Ok(names.iter().filter_map(|name| self.find(name)).collect()),
-        }
-    }
-
     /// The first position to which no move leads. A graph without a cycle has one.
     pub fn start(&self) -> Node {
         let mut is_reached = vec![false; self.nodes().len()];
@@ -76,11 +58,29 @@ impl Notation for Graph {
         tokens[..index].contains(&tokens[index])
     }
 
+    /// The name of one position or, if none has that name, a list of names.
+    fn read(&self, typed: &str) -> Result<Vec<Node>> {
+        let typed = typed.trim();
+        if let Some(node) = self.find(typed) {
+            return Ok(vec![node]);
+        }
+        let spaced: Option<Vec<Node>> =
+            typed.split_whitespace().map(|name| self.find(name)).collect();
+        if let Some(tokens) = spaced.filter(|tokens| !tokens.is_empty()) {
+            return Ok(tokens);
+        }
+        let names = list_items(typed);
+        match names.iter().find(|name| self.find(name).is_none()) {
+            Some(name) => bad_input!("the graph has no position {}", quoted(name)),
+            None => Ok(names.iter().filter_map(|name| self.find(name)).collect()),
+        }
+    }
+
     /// Names are put in quotes only if the list would otherwise be read as something else.
     fn write(&self, tokens: &Vec<Node>) -> String {
         let names = tokens.iter().map(|&node| self.name(node));
         let bare = joined(names.clone(), ",");
-        match self.read_tokens(&bare) {
+        match self.read(&bare) {
             Ok(read) if read == *tokens => bare,
             _ => joined(names.map(|name| format!("\"{}\"", name.replace('"', "\"\""))), ","),
         }

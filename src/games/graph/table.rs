@@ -172,9 +172,9 @@ mod tests {
     #[test]
     fn tokens_are_read_back_as_they_are_written() {
         let game = graph("a;b\n\"a,b\";a\nb;\"say \"\"b\"\"\"\nb;a b");
-        assert_eq!(game.read_tokens("a,b").unwrap().len(), 1);
+        assert_eq!(game.read("a,b").unwrap().len(), 1);
         for tokens in game.nodes().flat_map(|a| game.nodes().map(move |b| vec![a, b])) {
-            assert_eq!(game.read_tokens(&game.write(&tokens)).unwrap(), tokens);
+            assert_eq!(game.read(&game.write(&tokens)).unwrap(), tokens);
         }
     }
 

@@ -18,22 +18,6 @@ pub enum Board {
 }
 
 impl Board {
-    pub fn read(rules: &Rules, typed: &str) -> Result<Self> {
-        let typed = typed.trim();
-        if *rules == Rules::kayles() && typed.starts_with(['I', 'i', '|', '.', '_']) {
-            let pin = |c: char| match c {
-                'I' | 'i' | '|' => Ok(true),
-                '.' | '_' => Ok(false),
-                _ => {
-                    bad_input!("{} is no pin: write I if it stands, else .", quoted(&c.to_string()))
-                }
-            };
-            let pins = typed.chars().filter(|c| !c.is_whitespace());
-            return pins.map(pin).collect::<Result<_>>().map(Board::Pins);
-        }
-        number::list(typed).map(Board::of_heaps)
-    }
-
     fn of_heaps(mut heaps: Vec<u64>) -> Self {
         heaps.retain(|&heap| heap > 0);
         heaps.sort_unstable();
@@ -75,6 +59,22 @@ impl Notation for Rules {
                 firsts.into_iter().map(|first| fell(pins, first..first + felled)).collect()
             }
         }
+    }
+
+    fn read(&self, typed: &str) -> Result<Board> {
+        let typed = typed.trim();
+        if *self == Rules::kayles() && typed.starts_with(['I', 'i', '|', '.', '_']) {
+            let pin = |c: char| match c {
+                'I' | 'i' | '|' => Ok(true),
+                '.' | '_' => Ok(false),
+                _ => {
+                    bad_input!("{} is no pin: write I if it stands, else .", quoted(&c.to_string()))
+                }
+            };
+            let pins = typed.chars().filter(|c| !c.is_whitespace());
+            return pins.map(pin).collect::<Result<_>>().map(Board::Pins);
+        }
+        number::list(typed).map(Board::of_heaps)
     }
 
     fn write(&self, board: &Board) -> String {

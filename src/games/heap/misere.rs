@@ -87,7 +87,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::games::heap::Board;
+    use crate::engine::Notation;
+    use crate::games::heap::board::Board;
     use crate::testing::{assert_all_judged_rightly, assert_judged_rightly, seeded};
     use crate::text::show::joined;
 
@@ -120,7 +121,7 @@ mod tests {
             heaps in prop::collection::vec(0..9_u64, 1..4),
         ) {
             let (rules, run): (Rules, _) = (code.parse().unwrap(), Run::default());
-            let board = Board::read(&rules, &joined(&heaps, ",")).unwrap();
+            let board = rules.read(&joined(&heaps, ",")).unwrap();
             assert_judged_rightly(&rules, &mut judge(&rules, &heaps, &run).unwrap(), &board);
         }
     }

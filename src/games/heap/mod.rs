@@ -21,7 +21,6 @@ mod values;
 mod verify;
 pub mod window;
 
-pub use board::Board;
 pub use position::{judge, verdict};
 pub use rules::Rules;
 pub use stored::{Findings, Period};

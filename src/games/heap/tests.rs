@@ -4,9 +4,9 @@ use proptest::prelude::*;
 
 use super::position::Solved;
 use super::solver::Solver;
-use super::{Board, Rules, Values};
-use crate::engine::Convention;
+use super::{Rules, Values};
 use crate::engine::plain::by_options;
+use crate::engine::{Convention, Notation};
 use crate::run::{Kernel, Run};
 use crate::testing::{assert_judged_rightly, seeded};
 use crate::text::show::joined;
@@ -109,7 +109,7 @@ proptest! {
         heaps in prop::collection::vec(1..90_u64, 1..4),
     ) {
         let (rules, run): (Rules, _) = (code.parse().unwrap(), Run::default());
-        let board = Board::read(&rules, &joined(heaps, ",")).unwrap();
+        let board = rules.read(&joined(heaps, ",")).unwrap();
         assert_judged_rightly(&rules, &mut Solved::new(&rules, 90, None, None, &run).unwrap(), &board);
     }
 }

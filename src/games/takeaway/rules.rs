@@ -118,6 +118,10 @@ impl Notation for Takeaway {
         vec![self.taking(from, from.chips - left[0].chips)]
     }
 
+    fn read(&self, typed: &str) -> Result<Position> {
+        typed.parse()
+    }
+
     fn write(&self, position: &Position) -> String {
         position.to_string()
     }

@@ -103,6 +103,10 @@ impl Notation for Token {
         vec![step(from, left[0])]
     }
 
+    fn read(&self, typed: &str) -> Result<Square> {
+        typed.parse().and_then(|square| self.board.admit(square).map(|()| square))
+    }
+
     fn write(&self, token: &Square) -> String {
         token.to_string()
     }
