@@ -228,13 +228,17 @@ fn new_sets<V: Value>(
     let marks_all = classifier.is_whole() && mark_limit + rare.len() >= shared;
     let mut marks = vec![[0_u8; SETS_AT_ONCE]; classifier.bound().max(64)];
     if !marks_all {
-        mark(values, left, rare.iter().copied(), &mut marks);
+        mark(rare.iter().map(|&part| (values[part], &values[left - part..])), &mut marks);
         // A rare heap may have been paired with itself, which is no move in Grundy's game.
         if classifier.moves.unequal {
             marks[0].iter_mut().skip(left % 2).step_by(2).for_each(|zero| *zero = 0);
         }
     }
-    mark(values, left, SMALL_PART + 1..if marks_all { shared } else { mark_limit } + 1, &mut marks);
+    let largest = if marks_all { shared } else { mark_limit };
+    if largest > SMALL_PART {
+        let others = values[left - largest..last - SMALL_PART].windows(SETS_AT_ONCE).rev();
+        mark(values[SMALL_PART + 1..=largest].iter().copied().zip(others), &mut marks);
+    }
     let mut sets =
         pack(&marks).map(|seen| SplitValues { seen, marked_to: mark_limit, absent: None });
     for (left, set) in (left..).zip(&mut sets) {
@@ -248,18 +252,17 @@ fn new_sets<V: Value>(
     sets
 }
 
+/// Marks splits, given as the value of one part and those of the other for each m.
+///
 /// The length of `marks` is a power of two, so a bitwise and replaces the bounds check.
-fn mark<V: Value>(
-    values: &[V],
-    left: usize,
-    parts: impl Iterator<Item = usize>,
+fn mark<'a, V: Value + 'a>(
+    splits: impl Iterator<Item = (V, &'a [V])>,
     marks: &mut [[u8; SETS_AT_ONCE]],
 ) {
     let Some(within) = marks.len().checked_sub(1) else { return };
-    for part in parts {
-        let (value, others) = (values[part], &values[left - part..][..SETS_AT_ONCE]);
-        for offset in 0..SETS_AT_ONCE {
-            marks[(value ^ others[offset]).index() & within][offset] = 1;
+    for (value, others) in splits {
+        for (offset, &other) in others[..SETS_AT_ONCE].iter().enumerate() {
+            marks[(value ^ other).index() & within][offset] = 1;
         }
     }
 }
