@@ -1,18 +1,17 @@
 """This build beside the first release, on the same jobs: none may have grown slower."""
 
 import shutil
-import statistics
 from collections.abc import Callable
 from functools import partial
 
 from .boxing import empty
 from .harness import Bench, Measured, agree
 
-RUNS = 3
+RUNS = 7
 
 
 def beside_release(bench: Bench, line: str, runs: int = RUNS) -> tuple[float, float]:
-    """The median times of the release and of this build, which take turns and must agree."""
+    """The best times of the release and of this build, which take turns and must agree."""
 
     def fresh(program: Callable[[str], Measured]) -> Measured:
         shutil.rmtree(bench.folder / "tables", ignore_errors=True)
@@ -21,7 +20,7 @@ def beside_release(bench: Bench, line: str, runs: int = RUNS) -> tuple[float, fl
     pairs = [(fresh(bench.release), fresh(bench.gametab)) for _ in range(runs)]
     for old, new in pairs:
         agree(line, {key: new.json()[key] for key in old.json()}, old.json())
-    old_time, new_time = (statistics.median(pair[k].seconds for pair in pairs) for k in (0, 1))
+    old_time, new_time = (min(pair[k].seconds for pair in pairs) for k in (0, 1))
     return old_time, new_time
 
 
