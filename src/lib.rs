@@ -11,6 +11,7 @@ mod cli;
 mod disk;
 mod engine;
 mod error;
+mod formula;
 mod games;
 mod nimber;
 mod run;

@@ -19,25 +19,27 @@ use rand_chacha::ChaCha8Rng;
 /// A table that grows to the heap `max`.
 #[derive(Clone, Copy)]
 struct Job {
+    game: &'static str,
     rules: &'static str,
     max: u64,
 }
 
 /// On the way, its blocks outgrow the first room for their checksums.
-const LONG: Job = Job { rules: "0.104", max: 1_200_000 };
+const LONG: Job = Job { game: "heap", rules: "0.104", max: 1_200_000 };
 /// Its values outgrow one byte at heap 10,344.
-const WIDENING: Job = Job { rules: "0.6", max: 20_000 };
+const WIDENING: Job = Job { game: "heap", rules: "0.6", max: 20_000 };
+const RULE: Job = Job { game: "rule", rules: "couples", max: 30_000 };
 /// It outlasts any test.
 const ENDLESS: Job = Job { max: 1 << 27, ..WIDENING };
 const TABLE: &str = "tables/heap-0.6.gtab";
 
 impl Job {
     fn line(self) -> String {
-        format!("heap {} --max {} --threads 1", self.rules, self.max)
+        format!("{} {} --max {} --threads 1", self.game, self.rules, self.max)
     }
 
     fn table(self) -> String {
-        format!("tables/heap-{}.gtab", self.rules)
+        format!("tables/{}-{}.gtab", self.game, self.rules)
     }
 
     fn stored_rows(self, sandbox: &Sandbox) -> u64 {
@@ -137,6 +139,11 @@ fn kill_repeatedly(job: Job, times: u32) {
 fn a_hundred_kills_leave_sound_tables_and_the_same_bytes() {
     kill_repeatedly(LONG, 60);
     kill_repeatedly(WIDENING, 40);
+}
+
+#[test]
+fn a_table_of_rules_carries_on_after_a_kill() {
+    kill_repeatedly(RULE, 12);
 }
 
 #[test]

@@ -49,10 +49,8 @@ fn matches(shown: &[&str], printed: &[&str]) -> bool {
 /// Describes each command that prints or exits otherwise than the text of a page shows.
 fn mismatches(page: &str) -> Vec<String> {
     let sandbox = Sandbox::new();
-    for file in fs::read_dir(source("examples")).into_iter().flatten().map(Result::unwrap) {
-        let name = format!("examples/{}", file.file_name().display());
-        sandbox.write(&name, fs::read(file.path()).unwrap());
-    }
+    let copy = Command::new("cp").arg("-R").arg(source("examples")).arg(sandbox.path("")).status();
+    assert!(copy.unwrap().success());
     let folder = Path::new(env!("CARGO_BIN_EXE_gametab")).parent().unwrap();
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
     let mut mismatches = Vec::new();

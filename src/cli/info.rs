@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::shared::{print, print_json};
 use crate::error::Result;
+use crate::games::rule;
 use crate::table::{Column, Source, Table, VERSION};
 use crate::text::show::{counted, grouped, joined, printable, size};
 
@@ -35,15 +36,19 @@ pub fn run(args: Args) -> Result<()> {
         }
         return print_json(&report);
     }
+    let rules = rule::rules_of(header);
     let parameters =
-        header.parameters.iter().map(|(name, value)| format!("{name} = {}", brief(value)));
-    let mut lines = vec![
-        ("Game", header.game.clone()),
+        header.parameters.iter().filter(|(_, value)| rules.is_none() || value.as_str() != rules);
+    let parameters = parameters.map(|(name, value)| format!("{name} = {}", brief(value)));
+    let mut lines = vec![("Game", header.game.clone())];
+    let labels = std::iter::once("Rules").chain(std::iter::repeat(""));
+    lines.extend(labels.zip(rules.unwrap_or_default().lines().map(str::to_owned)));
+    lines.extend([
         ("Parameters", joined(parameters, ", ")),
         ("Columns", joined(header.columns.iter().map(describe), ", ")),
         ("Rows", grouped(table.rows())),
         ("Size", format!("{}, format version {VERSION}", size(table.size() as f64))),
-    ];
+    ]);
     if let Some(proved) = &header.certificate.period {
         let saltus =
             if proved.saltus > 0 { format!(", saltus {}", proved.saltus) } else { String::new() };

@@ -6,7 +6,7 @@ use super::shared::Status;
 use super::subcommand::Subcommand;
 use super::{
     basic, boxing, check, checkdigit, chomp, coinrow, completions, diff, export, fifteen, get,
-    graph, heap, info, merge, nim, plot, sos, staircase, sweep, takeaway, token, tournament,
+    graph, heap, info, merge, nim, plot, rule, sos, staircase, sweep, takeaway, token, tournament,
     verify,
 };
 use crate::error::Result;
@@ -26,6 +26,7 @@ Games:
   chomp        Chomp: P-positions, Grundy values and openings
   sos          SOS: any position, of any length
   boxing       The Boxing Match; match plays a tournament
+  rule         A game of your own, in a line or two
   graph        Any finite game, from a list of its moves
 Small games:
 SMALL GAMESTables:
@@ -60,6 +61,7 @@ fn games_with_options() -> Vec<(Subcommand, Subcommand)> {
         game("token", token::run, token::play),
         game("coinrow", coinrow::run, coinrow::play),
         game("fifteen", fifteen::run, fifteen::play),
+        game("rule", rule::run, rule::play),
         game("graph", graph::run, graph::play),
     ]
 }

@@ -18,6 +18,7 @@ mod list;
 mod merge;
 mod nim;
 mod plot;
+mod rule;
 mod shared;
 mod sos;
 mod staircase;

@@ -75,7 +75,7 @@ pub trait Values {
 
     fn of(&self, part: &PartOf<Self>) -> u64;
 
-    /// Misère values serve only for a game whose positions all have exactly one part.
+    /// Misère values serve only for a game whose positions have at most one part.
     fn convention(&self) -> Convention {
         Convention::Normal
     }
@@ -99,7 +99,8 @@ pub trait Values {
     }
 
     fn of_sum(&self, sum: &[PartOf<Self>]) -> u64 {
-        sum.iter().fold(0, |xor, part| xor ^ self.of(part))
+        let values = sum.iter().map(|part| self.of(part));
+        values.reduce(|a, b| a ^ b).unwrap_or(self.convention().final_value())
     }
 }
 

@@ -46,6 +46,11 @@ pub trait Notation: Ruleset + Sized {
     /// Undoes [`Notation::read`]. Even a position with nothing left in it needs some text.
     fn write(&self, position: &Self::Position) -> String;
 
+    /// Whether a player would take two positions for the same.
+    fn is_alike(&self, a: &Self::Position, b: &Self::Position) -> bool {
+        self.write(a) == self.write(b)
+    }
+
     /// The position as a picture, in whole lines.
     fn draw(&self, position: &Self::Position) -> String {
         format!("  {}\n", self.write(position))
@@ -64,8 +69,10 @@ pub trait Notation: Ruleset + Sized {
     /// Unless a game knows better, this looks through its moves for one that leads to the position
     /// typed, and then for one that has these words, or just their numbers.
     fn read_move(&self, position: &Self::Position, typed: &str) -> Result<Move<Self::Position>> {
-        let target = self.read(typed).map(|target| self.write(&target)).ok();
-        let leads_there = |choice: &Move<Self::Position>| Some(self.write(&choice.to)) == target;
+        let target = self.read(typed).ok();
+        let leads_there = |choice: &Move<Self::Position>| {
+            target.as_ref().is_some_and(|target| self.is_alike(&choice.to, target))
+        };
         let wanted = items(typed);
         let is_typed = |choice: &Move<Self::Position>| {
             let words = items(&choice.words);

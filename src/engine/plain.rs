@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::ruleset::{Convention, Ruleset, endless, for_each_option};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::nimber::Mex;
 use crate::run::Run;
 
@@ -117,6 +117,10 @@ impl<R: Ruleset> Ruleset for Sums<'_, R> {
             self.0.options(part, |left| visit(&[in_order([&others, left].concat())]))?;
         }
         ControlFlow::Continue(())
+    }
+
+    fn fault(&self, sum: &Self::Part) -> Option<Error> {
+        sum.iter().find_map(|part| self.0.fault(part))
     }
 }
 

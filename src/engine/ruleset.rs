@@ -24,6 +24,11 @@ pub trait Ruleset: Sync {
         visit: impl FnMut(&[Self::Part]) -> ControlFlow<()>,
     ) -> ControlFlow<()>;
 
+    /// The error to give, if [`Ruleset::options`] has broken off by itself at `part`.
+    fn fault(&self, _part: &Self::Part) -> Option<Error> {
+        None
+    }
+
     /// Roughly how many positions it takes to solve a part. The search tries easy options first, so
     /// this changes its speed, and never a value. It pays most in a game that splits. It is asked
     /// of every unsolved option, so it should cost less than listing one.
@@ -104,7 +109,9 @@ pub fn for_options_while<R: Ruleset>(
         (None, ControlFlow::Continue(())) => Ok(()),
         // Taking the options so far for all of them would give a wrong value.
         (None, ControlFlow::Break(())) => {
-            Err(Error::Input("the rules stopped before they had listed every option".into()))
+            let stopped =
+                || Error::Input("the rules stopped before they had listed every option".into());
+            Err(rules.fault(part).unwrap_or_else(stopped))
         }
     }
 }

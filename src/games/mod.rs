@@ -7,6 +7,7 @@ pub mod classics;
 mod entry;
 pub mod graph;
 pub mod heap;
+pub mod rule;
 pub mod sos;
 pub mod takeaway;
 pub mod token;
@@ -30,6 +31,7 @@ pub const LIST: &[Entry] = &[
     graph::ENTRY,
     boxing::ENTRY,
     token::ENTRY,
+    rule::ENTRY,
     basic::entry::<welter::Game>(),
 ];
 

@@ -112,6 +112,28 @@ impl Store {
         })
     }
 
+    /// Gives `table` the name `name`, if the table that has it now `is_outdone`, and so is no loss.
+    /// While another run writes either of them, both stay as they are.
+    pub fn promote(
+        &self,
+        table: Table,
+        name: &str,
+        is_outdone: impl FnOnce(Table) -> Result<bool>,
+    ) -> Result<Table> {
+        let Some(path) = self.path(name, "gtab") else { return Ok(table) };
+        let Ok(_claims) = Claim::take(&path, &self.run)
+            .and_then(|claim| Ok((claim, Claim::take(table.path(), &self.run)?)))
+        else {
+            return Ok(table);
+        };
+        if !Table::open(&path).map_or(Ok(false), is_outdone)?
+            || fs::rename(table.path(), &path).is_err()
+        {
+            return Ok(table);
+        }
+        Table::open(path)
+    }
+
     /// The place for the solver state of `job`, unless nothing is saved.
     pub fn checkpoint(&self, name: &str, job: &str) -> Result<Option<Checkpoint>> {
         self.path(name, "checkpoint")

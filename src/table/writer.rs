@@ -79,6 +79,10 @@ impl Writer {
         }
     }
 
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
     pub fn rows(&self) -> u64 {
         (self.written + self.pending.len() as u64) / self.header.record_size as u64
     }

@@ -35,6 +35,9 @@ GAMES = [
     "boxing --rows 3 --cols 5",
     "boxing --regions 4",
     "token --rows 4 --cols 7 --piece queen",
+    "rule lasker --max 300",
+    "rule wythoff --max 20,30",
+    "rule chocolate --max 9",
 ]
 
 

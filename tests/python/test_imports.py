@@ -9,8 +9,8 @@ import pytest
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 # Each may use only those after it.
 LAYERS = (
-    "cli games checkdigit analysis engine store table disk run text nimber bitset error".split()
-)
+    "cli games checkdigit analysis engine formula store table disk run text nimber bitset error"
+).split()
 
 
 def code_of(path):

@@ -3,17 +3,12 @@
 use std::ops::Range;
 
 use super::batch::{self, Batch, Element};
-use super::tree::Formula;
-use super::{parse, plain};
+use super::columns::Formula;
+use super::plain;
 use crate::analysis::{Data, Value};
 use crate::error::{Error, Result, bad_input};
 
 impl<'a> Formula<'a> {
-    /// A formula that gives a number or text.
-    pub fn new(typed: &str, data: &'a Data) -> Result<Self> {
-        parse::parse(typed, data)
-    }
-
     /// A formula that is true or false. Any number but 0 is true.
     pub fn condition(typed: &str, data: &'a Data) -> Result<Self> {
         let formula = Formula::new(typed, data)?;

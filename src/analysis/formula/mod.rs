@@ -4,15 +4,12 @@
 //! at once, and leaves to `plain` each row that might overflow or fail.
 
 mod batch;
+mod columns;
 mod evaluate;
-mod operator;
-mod parse;
 mod plain;
 mod selection;
 #[cfg(test)]
 mod tests;
-mod token;
-mod tree;
 
+pub use columns::Formula;
 pub use selection::Selection;
-pub use tree::Formula;

@@ -1,9 +1,9 @@
 //! What a formula means on one row. Every error that a row can cause arises here.
 
-use super::operator::{Binary, Exact};
-use super::tree::{Formula, Node};
+use super::columns::Formula;
 use crate::analysis::Value;
 use crate::error::{Error, Result, bad_input};
+use crate::formula::{Binary, Exact, Node};
 use crate::text::show::{joined, printable};
 
 pub fn truth(formula: &Formula, row: u64) -> Result<bool> {
@@ -35,7 +35,7 @@ impl<'a> Row<'a> {
         let number = match node {
             Node::Number(number) => *number,
             Node::Word(word) => return Ok(Value::Text((&self.formula.words[*word]).into())),
-            Node::Column(column) => return Ok(self.values[*column].clone()),
+            Node::Variable(column) => return Ok(self.values[*column].clone()),
             Node::Unary(operator, inner) => exact(operator.apply(self.number(inner)?))?,
             Node::Binary(operator, pair) => {
                 match (self.filled(&pair[0])?, self.filled(&pair[1])?) {
@@ -66,7 +66,7 @@ impl<'a> Row<'a> {
             return self.filled(self.branch(parts)?);
         }
         match (self.value(node)?, node) {
-            (Value::Null, Node::Column(column)) => {
+            (Value::Null, Node::Variable(column)) => {
                 let name = printable(&self.formula.data.fields()[*column].name);
                 bad_input!("{name} is empty; leave such rows out with --where '!is_null({name})'")
             }

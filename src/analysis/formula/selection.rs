@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::tree::Formula;
+use super::columns::Formula;
 use crate::analysis::scan::{BATCH, count, pieces, scan};
 use crate::analysis::{Data, Value};
 use crate::error::{Error, Result, bad_input};

@@ -16,7 +16,7 @@ use super::value::{Field, Value};
 use crate::error::{Result, bad_input};
 use crate::run::Run;
 use crate::table::export::from_inert;
-use crate::table::{GRUNDY, INDEX};
+use crate::table::{GRUNDY, INDEX, OUTCOME};
 use crate::text::delimited::{Record, Records, records};
 use crate::text::show::{counted, printable};
 
@@ -113,7 +113,21 @@ impl Sheet {
     fn choose_key(&mut self, glossary: &Glossary) -> Result<()> {
         let names: Vec<String> = self.columns.iter().map(|c| c.field.name.clone()).collect();
         let known = glossary.key(&names);
-        if let Some(key) = &known {
+        self.sort_by_key(known.as_deref(), &names)?;
+        // A game of the user's own may have a variable that is named like another game's key.
+        let is_variable = |c: &Column| !c.field.is_text && !c.codes.contains(&NULL);
+        let is_own = names.len() > self.arity + 2
+            && names.ends_with(&[GRUNDY, OUTCOME].map(String::from))
+            && self.columns[..names.len() - 2].iter().all(is_variable);
+        if known.is_some() && is_own && self.clash().is_some() {
+            self.columns.sort_by_key(|column| column.place);
+            self.sort_by_key(Some(&Vec::from_iter(0..names.len() - 2)), &names)?;
+        }
+        Ok(())
+    }
+
+    fn sort_by_key(&mut self, known: Option<&[usize]>, names: &[String]) -> Result<()> {
+        if let Some(key) = known {
             let rank = |c: &Column| key.iter().position(|&k| names[k] == c.field.name);
             self.columns.sort_by_cached_key(|column| rank(column).unwrap_or(key.len()));
             self.arity = key.len();

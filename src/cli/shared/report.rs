@@ -43,6 +43,16 @@ impl<'a> TableReport<'a> {
         TableReport { table, path, spans, csv_name, title, body: None, summary, facts }
     }
 
+    /// A report on some of the rows of `table`.
+    pub fn of_spans(
+        table: &'a Table,
+        spans: Vec<Range<u64>>,
+        csv_name: String,
+        title: String,
+    ) -> Self {
+        TableReport { spans, ..TableReport::new(table, 0, csv_name, title) }
+    }
+
     /// A report on `rows`, which were picked or counted from the `stored` table.
     pub fn derived(rows: &'a Table, stored: &'a Table, csv_name: String, title: String) -> Self {
         TableReport { path: stored.path(), ..TableReport::new(rows, rows.rows(), csv_name, title) }

@@ -13,7 +13,7 @@ use super::memo::Memo;
 use super::scan::{ByOptions, Searchable};
 use super::threads::NimberSearch;
 use crate::engine::ruleset::{Ruleset, footprint};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::run::Run;
 use crate::text::show::size;
 
@@ -32,6 +32,10 @@ impl<R: Ruleset> Ruleset for Any<'_, R> {
         visit: impl FnMut(&[R::Part]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         self.0.options(part, visit)
+    }
+
+    fn fault(&self, part: &R::Part) -> Option<Error> {
+        self.0.fault(part)
     }
 
     fn effort(&self, part: &R::Part) -> f32 {

@@ -14,8 +14,7 @@ use std::ops::Range;
 pub use vector::Element;
 use vector::Vector;
 
-use super::operator::{Binary, Exact};
-use super::tree::Node;
+use crate::formula::{Binary, Exact, Node};
 use crate::table::{Key, Kind, NULL, Source, Table};
 
 pub struct Batch<T> {
@@ -77,7 +76,7 @@ impl Evaluator<'_> {
         match node {
             Node::Number(number) => Vector::of(*number),
             Node::Word(word) => Vector::of(*word as i128),
-            Node::Column(column) => self.column(*column, self.rows.clone()),
+            Node::Variable(column) => self.column(*column, self.rows.clone()),
             Node::Unary(operator, inner) => match self.vector(inner)?.unary(*operator) {
                 Ok(result) => Some(result),
                 Err(a) => self.exactly(|index| operator.apply(a.at(index).into())),
@@ -176,9 +175,9 @@ impl Evaluator<'_> {
             return None;
         };
         let shift = match (operator, &**pair) {
-            (Binary::Subtract, [Node::Column(0), Node::Number(k)]) => k.checked_neg()?,
-            (Binary::Add, [Node::Column(0), Node::Number(k)]) => *k,
-            (Binary::Add, [Node::Number(k), Node::Column(0)]) => *k,
+            (Binary::Subtract, [Node::Variable(0), Node::Number(k)]) => k.checked_neg()?,
+            (Binary::Add, [Node::Variable(0), Node::Number(k)]) => *k,
+            (Binary::Add, [Node::Number(k), Node::Variable(0)]) => *k,
             _ => return None,
         };
         let shifted = |row: u64| row.checked_add_signed(shift.try_into().ok()?);

@@ -1,7 +1,7 @@
 //! Vectors that know bounds on their elements, and the operations that those bounds show to be
 //! safe.
 
-use crate::analysis::formula::operator::{Binary, Unary};
+use crate::formula::{Binary, Unary};
 
 /// An integer type in which a batch can be evaluated.
 pub trait Element: Copy + Ord + Into<i64> + TryFrom<i128> {

@@ -1,14 +1,12 @@
-//! Reading a formula by precedence climbing, and checking its names and types on the way.
+//! Reading an expression by precedence climbing, and checking its names and types on the way.
 
 use super::operator::{Binary, Unary};
-use super::token::{Token, mistake, tokens};
-use super::tree::{Formula, Node};
-use crate::analysis::Data;
-use crate::analysis::data::names;
+use super::token::{Syntax, Token};
+use super::tree::Node;
 use crate::error::{Result, refuse};
 use crate::text::show::{counted, grouped, joined, quoted};
 
-const LONGEST: usize = 50_000;
+pub const LONGEST: usize = 50_000;
 /// Operations inside one another. Each term of a chain like `a + b + c` adds one.
 const DEEPEST: usize = 500;
 
@@ -22,7 +20,7 @@ const UNARY: [(&str, Unary); 6] = [
 ];
 const VARIADIC: [(&str, Binary); 4] =
     [("xor", Binary::Xor), ("gcd", Binary::Gcd), ("min", Binary::Min), ("max", Binary::Max)];
-const OTHER_FUNCTIONS: [&str; 7] = ["if", "g", "has", "is_null", "len", "count", "part"];
+const TABLE_FUNCTIONS: [&str; 6] = ["g", "has", "is_null", "len", "count", "part"];
 
 /// How tightly `not` binds, and how tightly the signs and `!` do.
 const NOT: u8 = 3;
@@ -54,17 +52,38 @@ fn infix(symbol: &str) -> Option<(u8, Option<Binary>)> {
     Some((level, Some(operator)))
 }
 
-pub fn parse<'a>(typed: &str, data: &'a Data) -> Result<Formula<'a>> {
-    if typed.chars().count() > LONGEST {
-        refuse!("an expression may have up to {} characters", grouped(LONGEST as u64));
+/// What the names in an expression stand for.
+pub trait Scope {
+    /// What a message calls a name: `a column`.
+    const OPERAND: &'static str;
+
+    /// The node for a name, and whether it gives text.
+    fn resolve(&mut self, name: &str) -> Result<Option<(Node, bool)>>;
+
+    /// The complaint about a name that stands for nothing.
+    fn unknown(&self, name: &str) -> String;
+
+    /// Without a table there is no text, and nothing to look up.
+    fn table(&mut self) -> Option<&mut dyn Lookup> {
+        None
     }
-    let mut parser = Parser { typed, tokens: tokens(typed)?, next: 0, data, words: Vec::new() };
-    let Term { node, is_text, .. } = parser.expression(0, 0)?;
-    match parser.peek() {
-        (_, Token::End) => Ok(Formula { data, root: node, is_text, words: parser.words }),
-        (at, Token::Symbol(")")) => parser.fail(at, "this bracket was never opened"),
-        (at, _) => parser.fail(at, "expected an operator"),
-    }
+}
+
+/// The table that an expression is about.
+pub trait Lookup {
+    /// The number for [`Node::Word`].
+    fn word(&mut self, text: &str) -> usize;
+
+    /// The names of the key's columns as a list, and whether each holds text.
+    fn key(&self) -> (String, Vec<bool>);
+
+    fn require_unique_keys(&self) -> Result<()>;
+
+    /// The column that `g` reads.
+    fn value_column(&self) -> Option<usize>;
+
+    /// Prepares to read `column`, and tells whether it holds text.
+    fn read(&mut self, column: usize) -> Result<bool>;
 }
 
 /// A part of the formula.
@@ -76,15 +95,49 @@ struct Term {
     depth: usize,
 }
 
-struct Parser<'a> {
+pub struct Parser<'a, S> {
     typed: &'a str,
-    tokens: Vec<(usize, Token<'a>)>,
-    next: usize,
-    data: &'a Data,
-    words: Vec<String>,
+    syntax: Syntax,
+    /// Each token, with the byte at which it starts.
+    pub tokens: Vec<(usize, Token<'a>)>,
+    pub next: usize,
+    pub scope: S,
 }
 
-impl<'a> Parser<'a> {
+impl<'a, S: Scope> Parser<'a, S> {
+    pub fn new(typed: &'a str, syntax: Syntax, scope: S) -> Result<Self> {
+        if typed.chars().count() > LONGEST {
+            let what = if syntax == Syntax::Expression { "an expression" } else { "rules" };
+            refuse!("{what} may have up to {} characters", grouped(LONGEST as u64));
+        }
+        Ok(Parser { typed, syntax, tokens: syntax.tokens(typed)?, next: 0, scope })
+    }
+
+    /// Reads all of the text as one expression, and tells whether that gives text.
+    pub fn whole(&mut self) -> Result<(Node, bool)> {
+        let Term { node, is_text, .. } = self.expression(0, 0)?;
+        match self.peek() {
+            (_, Token::End) => Ok((node, is_text)),
+            (at, Token::Symbol(")")) => self.fail(at, "this bracket was never opened"),
+            (at, _) => self.fail(at, "expected an operator"),
+        }
+    }
+
+    /// Reads an expression that gives a number.
+    pub fn number(&mut self) -> Result<Node> {
+        let term = self.expression(0, 0)?;
+        self.require(&term, false).map(|()| term.node)
+    }
+
+    /// Reads one or more of those, with commas between them.
+    pub fn numbers(&mut self) -> Result<Vec<Node>> {
+        let mut numbers = vec![self.number()?];
+        while self.take(",") {
+            numbers.push(self.number()?);
+        }
+        Ok(numbers)
+    }
+
     /// Reads on through the operators that bind at least as tightly as `least`.
     fn expression(&mut self, least: u8, nesting: usize) -> Result<Term> {
         self.within_depth(nesting, self.peek().0)?;
@@ -113,7 +166,9 @@ impl<'a> Parser<'a> {
         self.next += 1;
         match token {
             Token::Number(number) => Ok(leaf(Node::Number(number), false)),
-            Token::Text(text) => Ok(leaf(Node::Word(self.word(text)), true)),
+            Token::Text(text) if let Some(table) = self.scope.table() => {
+                Ok(leaf(Node::Word(table.word(text)), true))
+            }
             Token::Name(name) if self.take("(") => {
                 let arguments = self.arguments(nesting)?;
                 self.call(&name.to_lowercase(), at, arguments)
@@ -121,7 +176,7 @@ impl<'a> Parser<'a> {
             Token::Name(name) => self.name(name, at).map(|(node, is_text)| leaf(node, is_text)),
             Token::Symbol("(") => {
                 let inner = self.expression(0, nesting)?;
-                self.close("expected an operator or )")?;
+                self.expect(")", "expected an operator or )")?;
                 Ok(Term { at, ..inner })
             }
             Token::Symbol(symbol @ ("-" | "+" | "!" | "not")) => {
@@ -134,7 +189,7 @@ impl<'a> Parser<'a> {
                 };
                 self.binary(operator, leaf(Node::Number(0), false), inner)
             }
-            _ => self.fail(at, "expected a number, a column or ("),
+            _ => self.fail(at, &format!("expected a number, {} or (", S::OPERAND)),
         }
     }
 
@@ -145,25 +200,16 @@ impl<'a> Parser<'a> {
             while self.take(",") {
                 arguments.push(self.expression(0, nesting)?);
             }
-            self.close("expected an operator, a comma or )")?;
+            self.expect(")", "expected an operator, a comma or )")?;
         }
         Ok(arguments)
     }
 
     fn name(&mut self, name: &str, at: usize) -> Result<(Node, bool)> {
-        let lower = name.to_lowercase();
-        match self.data.column(name).or(self.data.column(&lower)) {
-            Some(column) => Ok((Node::Column(column), self.read(column)?)),
-            None if lower == "true" || lower == "false" => {
-                Ok((Node::Number((lower == "true").into()), false))
-            }
-            None => {
-                let fields = self.data.fields();
-                let is_label = fields.iter().flat_map(|f| &f.labels).any(|label| label == name);
-                let hint = if is_label { "; text goes in quotes" } else { "" };
-                let (name, columns) = (quoted(name), names(fields));
-                self.fail(at, &format!("unknown column {name}; the columns are {columns}{hint}"))
-            }
+        match (self.scope.resolve(name)?, &*name.to_lowercase()) {
+            (Some(found), _) => Ok(found),
+            (None, word @ ("true" | "false")) => Ok((Node::Number((word == "true").into()), false)),
+            (None, _) => self.fail(at, &self.scope.unknown(name)),
         }
     }
 
@@ -182,6 +228,16 @@ impl<'a> Parser<'a> {
         let (first, second) = (is_text(0), is_text(1));
         let (node, is_text) = match name {
             "if" => (Node::If(self.exactly(name, at, arguments, [false, second, second])?), second),
+            _ if let Some(&(_, operator)) = UNARY.iter().find(|function| function.0 == name) => {
+                let [inner] = *self.exactly(name, at, arguments, [false])?;
+                (Node::Unary(operator, inner.into()), false)
+            }
+            _ if self.scope.table().is_none() || !TABLE_FUNCTIONS.contains(&name) => {
+                let more = self.scope.table().map(|_| TABLE_FUNCTIONS).into_iter().flatten();
+                let known = UNARY.map(|f| f.0).into_iter().chain(VARIADIC.map(|f| f.0));
+                let (name, known) = (quoted(name), joined(known.chain(["if"]).chain(more), ", "));
+                return self.fail(at, &format!("unknown function {name}; there are {known}"));
+            }
             "is_null" => {
                 let [inner] = *self.exactly(name, at, arguments, [first])?;
                 (Node::IsNull(inner.into()), false)
@@ -193,23 +249,18 @@ impl<'a> Parser<'a> {
             "count" => (Node::Count(self.exactly(name, at, arguments, [true, true])?), false),
             "part" => (Node::Part(self.exactly(name, at, arguments, [true, false])?), false),
             "has" => (Node::Has(self.key(name, at, arguments)?), false),
-            "g" => {
-                let Some(column) = self.data.value_column() else {
+            _ => {
+                let Some(column) = self.table().value_column() else {
                     return self.fail(at, "this table has only keys; has(…) looks for one");
                 };
-                (Node::Lookup(column, self.key(name, at, arguments)?), self.read(column)?)
-            }
-            _ => {
-                let Some(&(_, operator)) = UNARY.iter().find(|function| function.0 == name) else {
-                    let known = UNARY.map(|f| f.0).into_iter().chain(VARIADIC.map(|f| f.0));
-                    let (name, known) = (quoted(name), joined(known.chain(OTHER_FUNCTIONS), ", "));
-                    return self.fail(at, &format!("unknown function {name}; there are {known}"));
-                };
-                let [inner] = *self.exactly(name, at, arguments, [false])?;
-                (Node::Unary(operator, inner.into()), false)
+                (Node::Lookup(column, self.key(name, at, arguments)?), self.table().read(column)?)
             }
         };
         Ok(Term { node, is_text, at, depth })
+    }
+
+    fn table(&mut self) -> &mut dyn Lookup {
+        self.scope.table().expect("only a table has its functions")
     }
 
     /// The arguments of a function that takes text where `texts` says so, and else numbers.
@@ -227,14 +278,13 @@ impl<'a> Parser<'a> {
         Ok(Box::new(terms.map(|term| term.node)))
     }
 
-    fn key(&self, name: &str, at: usize, arguments: Vec<Term>) -> Result<Vec<Node>> {
-        let key = self.data.key();
-        if arguments.len() != key.len() {
-            return self
-                .fail(at, &format!("{name} takes this table's key: {name}({})", names(key)));
+    fn key(&mut self, name: &str, at: usize, arguments: Vec<Term>) -> Result<Vec<Node>> {
+        let (names, texts) = self.table().key();
+        if arguments.len() != texts.len() {
+            return self.fail(at, &format!("{name} takes this table's key: {name}({names})"));
         }
-        self.data.require_unique_keys()?;
-        arguments.iter().zip(key).try_for_each(|(term, part)| self.require(term, part.is_text))?;
+        self.table().require_unique_keys()?;
+        arguments.iter().zip(texts).try_for_each(|(term, is_text)| self.require(term, is_text))?;
         Ok(arguments.into_iter().map(|term| term.node).collect())
     }
 
@@ -264,23 +314,6 @@ impl<'a> Parser<'a> {
         Ok(Term { node: Node::If([left.node, yes, no].into()), is_text: false, at, depth })
     }
 
-    /// Prepares to read `column`, and tells whether it holds text.
-    fn read(&mut self, column: usize) -> Result<bool> {
-        self.data.require_sound(column)?;
-        let field = &self.data.fields()[column];
-        for label in &field.labels {
-            self.word(label);
-        }
-        Ok(field.is_text)
-    }
-
-    fn word(&mut self, text: &str) -> usize {
-        self.words.iter().position(|word| word == text).unwrap_or_else(|| {
-            self.words.push(text.to_owned());
-            self.words.len() - 1
-        })
-    }
-
     fn require(&self, term: &Term, is_text: bool) -> Result<()> {
         match (term.is_text, is_text) {
             (true, false) => self.fail(term.at, "expected a number, but this is text"),
@@ -296,21 +329,31 @@ impl<'a> Parser<'a> {
         self.fail(at, &format!("an expression may be up to {DEEPEST} operations deep"))
     }
 
-    fn peek(&self) -> (usize, Token<'a>) {
+    pub fn peek(&self) -> (usize, Token<'a>) {
         self.tokens[self.next]
     }
 
-    fn take(&mut self, symbol: &'static str) -> bool {
-        let found = self.peek().1 == Token::Symbol(symbol);
+    /// Passes the next token if it is `symbol`, and tells whether it was.
+    pub fn take(&mut self, symbol: &'static str) -> bool {
+        self.take_token(Token::Symbol(symbol))
+    }
+
+    pub fn take_word(&mut self, word: &'static str) -> bool {
+        self.take_token(Token::Name(word))
+    }
+
+    fn take_token(&mut self, token: Token) -> bool {
+        let found = self.peek().1 == token;
         self.next += usize::from(found);
         found
     }
 
-    fn close(&mut self, otherwise: &str) -> Result<()> {
-        if self.take(")") { Ok(()) } else { self.fail(self.peek().0, otherwise) }
+    pub fn expect(&mut self, symbol: &'static str, otherwise: &str) -> Result<()> {
+        if self.take(symbol) { Ok(()) } else { self.fail(self.peek().0, otherwise) }
     }
 
-    fn fail<T>(&self, at: usize, cause: &str) -> Result<T> {
-        Err(mistake(self.typed, at, cause))
+    /// Fails with a caret under the byte `at`.
+    pub fn fail<T>(&self, at: usize, cause: &str) -> Result<T> {
+        Err(self.syntax.mistake(self.typed, at, cause))
     }
 }

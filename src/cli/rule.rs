@@ -1,0 +1,151 @@
+//! `gametab rule`.
+
+use super::shared::{GameOptions, MisereOption, PlayOptions, PositionReport, TableReport};
+use crate::engine::{Notation, Verdict};
+use crate::error::{Result, bad_input};
+use crate::games::rule::{self, EXAMPLES, Game, Source, Tabulated};
+use crate::text::show::{grouped, joined, quoted, wrapped};
+use crate::text::{file, number};
+
+/// Far above the longest rules, whose own limit has the better message.
+const LARGEST_FILE: u64 = 1 << 20;
+
+/// A game of your own, in a line or two
+#[derive(clap::Args)]
+#[command(after_help = after_help())]
+pub struct Args {
+    #[command(flatten)]
+    rules: Rules,
+
+    /// The table's bound for every variable, or one for each
+    #[arg(long, value_name = "N[,M…]", conflicts_with = "position")]
+    max: Option<String>,
+
+    /// What to call the table's files [default: rule- and the example's name, or a digest]
+    #[arg(long, conflicts_with = "position", help_heading = "Storage")]
+    name: Option<String>,
+
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+fn after_help() -> String {
+    let names = joined(EXAMPLES.map(|example| example.0), ", ");
+    format!(
+        "\
+A statement gives the moves from a position, and ends at a line end or a semicolon:
+  x, y -> x - k, y - k for k in 1..min(x, y)        a loop
+  n -> n - d for d in 1..n - 1 if n % d == 0        a condition
+  n -> [a] + [n - a] for a in 1..n/2                a sum of positions
+  let c = 3; where c*y <= x                         a constant; what counts as a position
+
+Built in:
+{}
+Examples:
+  gametab rule 'n -> n - k for k in {{1, 3, 4}}' --max 20
+  gametab rule wythoff --position 7,4
+  gametab rule @my-game.txt --set c=5 --max 100,50",
+        wrapped(names.split(' '))
+    )
+}
+
+#[derive(clap::Args)]
+struct Rules {
+    /// The rules themselves, @FILE, or the name of an example
+    rules: String,
+
+    /// Give another value to a name that the rules define with let; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set: Vec<(String, i128)>,
+
+    #[command(flatten)]
+    misere: MisereOption,
+}
+
+impl Rules {
+    fn source(&self) -> Result<Source> {
+        match self.rules.strip_prefix('@') {
+            Some(path) => {
+                let text = file::read(path.as_ref(), LARGEST_FILE)?;
+                Source::new(&text, &self.set).map_err(|error| error.at(path))
+            }
+            None => Source::new(&self.rules, &self.set),
+        }
+    }
+
+    /// The game's name, if it has one, and its rules.
+    fn heading(&self, source: &Source) -> String {
+        let misere = self.misere.convention().mark(", misère play");
+        let rules = source.text().lines().map(|line| format!("\n  {line}"));
+        format!("{}{misere}{}", source.title().unwrap_or("Rules"), joined(rules, ""))
+    }
+}
+
+fn setting(typed: &str) -> Result<(String, i128)> {
+    let Some((name, value)) = typed.split_once('=') else {
+        bad_input!("{} is not NAME=VALUE, as in c=5", quoted(typed));
+    };
+    let value = match value.trim().strip_prefix('-') {
+        Some(size) => -i128::from(number::whole(size)?),
+        None => number::whole(value.trim())?.into(),
+    };
+    Ok((name.trim().to_owned(), value))
+}
+
+pub fn run(Args { rules, max, name, game: options }: Args) -> Result<()> {
+    let (source, convention) = (rules.source()?, rules.misere.convention());
+    let (store, heading) = (options.open()?, rules.heading(&source));
+    if let Some(typed) = options.start.text()? {
+        let game = Game::new(&source, &store.run);
+        let sum = game.read(&typed)?;
+        let mut judge = rule::judge(&game, &sum, convention)?;
+        let verdict = Verdict::of(&game, &mut *judge, &sum, options.most_moves(), &store.run)?;
+        return PositionReport::new(
+            format!("{heading}\n\nPosition:\n{}", game.draw(&sum)),
+            verdict,
+        )
+        .deliver(&options);
+    }
+    let max = match max {
+        Some(typed) => number::items(&typed)
+            .map(number::whole)
+            .collect::<Result<_>>()
+            .map_err(|error| error.at("--max"))?,
+        None => source.usual_max(),
+    };
+    let Tabulated { table, rows, name, ranges } =
+        Tabulated::new(&source, convention, &max, name.as_deref(), &store)?;
+    let spans = joined(
+        ranges.iter().map(|(name, most)| format!("{name} from 0 to {}", grouped(*most))),
+        ", ",
+    );
+    let mut report = TableReport::of_spans(&table, rows, name, format!("{heading}\n\n{spans}"));
+    report.fact("rules", source.text());
+    report.fact(
+        "max",
+        serde_json::Map::from_iter(ranges.into_iter().map(|(name, most)| (name, most.into()))),
+    );
+    report.deliver(&store, &options)
+}
+
+/// A game of your own; from a small position, unless --position names another
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gametab play rule wythoff --position 12,7
+  gametab play rule 'n -> [a] + [n - a] for a in 1..n/2 if 2*a != n'")]
+pub struct PlayArgs {
+    #[command(flatten)]
+    rules: Rules,
+
+    #[command(flatten)]
+    play: PlayOptions,
+}
+
+pub fn play(PlayArgs { rules, play }: PlayArgs) -> Result<()> {
+    let (source, run) = (rules.source()?, &play.open()?.run);
+    let game = Game::new(&source, run);
+    let start = play.start.text()?.map_or_else(|| game.usual_start(), |typed| game.read(&typed))?;
+    let mut judge = rule::judge(&game, &start, rules.misere.convention())?;
+    play.host_impartial(&game, &mut *judge, start, run)
+}

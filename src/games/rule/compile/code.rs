@@ -1,0 +1,175 @@
+//! Making the machine code, and calling it.
+#![allow(unsafe_code)]
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU32;
+
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use super::function::{self, Exit};
+use crate::engine::Convention;
+use crate::games::rule::grid::{Bounds, Grid};
+use crate::games::rule::program::{Point, Program};
+
+/// A position that defers more words than this is left to the interpreter whole.
+const MOST_DEFERRED: usize = 1 << 22;
+
+/// It is given the point, the grid's cells, the stamps, the stamp to mark with, and a list for the
+/// deferred turns with its length. It returns an [`Exit`].
+type Function =
+    unsafe extern "C" fn(*const u64, *const AtomicU32, *mut u32, u32, *mut i64, usize) -> i64;
+
+pub struct Compiled {
+    function: Function,
+    /// The grid that the code is for.
+    bounds: Bounds,
+    /// It owns the memory that the code is in.
+    module: Mutex<Option<JITModule>>,
+}
+
+pub enum Listed {
+    /// `deferred` counts words of [`Stamps::deferred`].
+    Marked {
+        has_option: bool,
+        deferred: usize,
+    },
+    /// The position fails `where`.
+    Excluded,
+    TooManySteps,
+    /// The interpreter must list this position.
+    Failed,
+}
+
+impl Compiled {
+    /// The code for some of the statements. `None` where the processor or the system allows none.
+    pub fn new(
+        program: &Program,
+        statements: &[usize],
+        convention: Convention,
+        bounds: &Bounds,
+    ) -> Option<Self> {
+        let mut flags = settings::builder();
+        flags.set("opt_level", "speed").ok()?;
+        flags.set("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }).ok()?;
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        if isa.pointer_bytes() != 8 {
+            return None;
+        }
+        let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
+        let mut context = module.make_context();
+        function::build(
+            &mut context.func,
+            module.target_config(),
+            program,
+            statements,
+            convention,
+            bounds,
+        );
+        let id = module.declare_anonymous_function(&context.func.signature).ok()?;
+        let defined = module.define_function(id, &mut context);
+        debug_assert!(defined.is_ok(), "{defined:?}");
+        defined.ok()?;
+        module.finalize_definitions().ok()?;
+        // SAFETY: `function::build` gives the code this signature, in the system's convention.
+        let function = unsafe {
+            std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id))
+        };
+        Some(Compiled { function, bounds: *bounds, module: Mutex::new(Some(module)) })
+    }
+
+    /// Starts the stamps afresh, and marks the options of `point` in them.
+    #[inline]
+    pub fn mark(&self, point: &Point, grid: &Grid, stamps: &mut Stamps) -> Listed {
+        if !self.bounds.contains(point) || grid.bounds().volume() != self.bounds.volume() {
+            return Listed::Failed;
+        }
+        loop {
+            stamps.start(grid.limit());
+            let (marks, deferred) = (stamps.marks.as_mut_ptr(), &mut stamps.deferred);
+            // SAFETY: the point lies in the bounds that the code assumes. The code reads only cells
+            // of points in those bounds, of which the grid has as many, each with one aligned load.
+            // It writes stamps only at 1 and at xors of values in the grid, which are all below the
+            // grid's limit, and `start` has made that many. It checks the room for deferred turns.
+            let exit = unsafe {
+                (self.function)(
+                    point.as_ptr(),
+                    grid.as_ptr(),
+                    marks,
+                    stamps.stamp,
+                    deferred.as_mut_ptr(),
+                    deferred.len(),
+                )
+            };
+            return match exit {
+                0.. => Listed::Marked { has_option: exit & 1 == 1, deferred: exit as usize >> 1 },
+                _ if exit == Exit::Excluded as i64 => Listed::Excluded,
+                _ if exit == Exit::TooManySteps as i64 => Listed::TooManySteps,
+                _ if exit == Exit::NoRoom as i64 && deferred.len() < MOST_DEFERRED => {
+                    deferred.resize((4 * deferred.len()).max(1 << 10), 0);
+                    continue;
+                }
+                _ => Listed::Failed,
+            };
+        }
+    }
+}
+
+impl Drop for Compiled {
+    fn drop(&mut self) {
+        if let Ok(Some(module)) = self.module.get_mut().map(Option::take) {
+            // SAFETY: the function is called only through `self`, which is going.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+/// A set of values that is emptied in one step: a value is in it if its place holds the stamp.
+#[derive(Default)]
+pub struct Stamps {
+    marks: Vec<u32>,
+    stamp: u32,
+    deferred: Vec<i64>,
+}
+
+impl Stamps {
+    /// Empties the set, and makes room for the values below `limit`.
+    #[inline]
+    pub fn start(&mut self, limit: u32) {
+        // The places to spare are never marked, and so end the search for a mex.
+        let length = limit as usize + 16;
+        if self.marks.len() < length || self.stamp == u32::MAX {
+            (self.marks, self.stamp) = (vec![0; length], 0);
+        }
+        self.stamp += 1;
+    }
+
+    #[inline]
+    pub fn insert(&mut self, value: u32) {
+        self.marks[value as usize] = self.stamp;
+    }
+
+    #[inline]
+    pub fn has(&self, value: u32) -> bool {
+        self.marks[value as usize] == self.stamp
+    }
+
+    #[inline]
+    pub fn mex(&self) -> u32 {
+        let is_full =
+            |marks: &&[u32; 16]| marks.iter().fold(true, |all, &mark| all & (mark == self.stamp));
+        let skipped = if self.has(15) {
+            16 * self.marks.as_chunks().0.iter().take_while(is_full).count()
+        } else {
+            0
+        };
+        (skipped + self.marks[skipped..].iter().take_while(|&&mark| mark == self.stamp).count())
+            as u32
+    }
+
+    /// For each deferred turn: its statement's number, then the value of each of its loops.
+    pub fn deferred(&self) -> &[i64] {
+        &self.deferred
+    }
+}

@@ -1,0 +1,297 @@
+//! Code for the loops, the options and the look-ups of one position.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::{
+    AbiParam, Block, Function, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Value,
+};
+use cranelift_codegen::isa::TargetFrontendConfig;
+use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
+
+use super::expression::{Emitter, Number};
+use crate::engine::Convention;
+use crate::formula::{Clause, Node, Steps};
+use crate::games::rule::grid::{Bounds, EXCLUDED};
+use crate::games::rule::program::{Program, Statement};
+
+/// What the function returns if it does not get to the end. If it does, it returns twice the number
+/// of deferred words, plus 1 in misère play if it has marked anything.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Failed = -1,
+    Excluded = -2,
+    NoRoom = -3,
+    TooManySteps = -4,
+}
+
+struct Body<'a> {
+    code: Emitter<'a>,
+    bounds: &'a Bounds,
+    convention: Convention,
+    /// The function's arguments after the point.
+    cells: Value,
+    marks: Value,
+    stamp: Value,
+    deferred: Value,
+    room: Value,
+    steps_left: Variable,
+    /// What it will return.
+    result: Variable,
+    /// The xor of the values of an option's parts so far.
+    sum: Variable,
+    no_room: Block,
+    too_many_steps: Block,
+}
+
+pub fn build(
+    function: &mut Function,
+    target: TargetFrontendConfig,
+    program: &Program,
+    statements: &[usize],
+    convention: Convention,
+    bounds: &Bounds,
+) {
+    function.signature.params.extend([I64, I64, I64, I32, I64, I64].map(AbiParam::new));
+    function.signature.returns.push(AbiParam::new(I64));
+    let mut context = FunctionBuilderContext::new();
+    let mut builder = FunctionBuilder::new(function, &mut context);
+    let entry = builder.create_block();
+    builder.append_block_params_for_function_params(entry);
+    builder.switch_to_block(entry);
+    let &[point, cells, marks, stamp, deferred, room] = builder.block_params(entry) else {
+        unreachable!("the signature has six arguments")
+    };
+    let exits = [Exit::Failed, Exit::Excluded, Exit::NoRoom, Exit::TooManySteps]
+        .map(|exit| (exit, cold_block(&mut builder)));
+    let [fail, excluded, no_room, too_many_steps] = exits.map(|exit| exit.1);
+    let variable = |(place, &most): (usize, &u64)| {
+        Number::new(
+            builder.ins().load(I64, MemFlagsData::trusted(), point, 8 * place as i32),
+            0,
+            most.into(),
+        )
+    };
+    let slots = bounds.max().iter().enumerate().map(variable).collect();
+    let [steps_left, result, sum] = [Steps::MOST as i64, 0, 0].map(|first| {
+        let (variable, first) = (builder.declare_var(I64), builder.ins().iconst(I64, first));
+        builder.def_var(variable, first);
+        variable
+    });
+    let code = Emitter { builder, slots, fail };
+    let mut body = Body {
+        code,
+        bounds,
+        convention,
+        cells,
+        marks,
+        stamp,
+        deferred,
+        room,
+        steps_left,
+        result,
+        sum,
+        no_room,
+        too_many_steps,
+    };
+
+    program.conditions.iter().for_each(|condition| body.code.require(condition, excluded));
+    for &index in statements {
+        let statement = &program.statements[index];
+        body.loops(&statement.clauses, &mut |body| body.option(index, statement));
+    }
+    let mut builder = body.code.builder;
+    let result = builder.use_var(result);
+    builder.ins().return_(&[result]);
+    for (exit, block) in exits {
+        builder.switch_to_block(block);
+        let exit = builder.ins().iconst(I64, exit as i64);
+        builder.ins().return_(&[exit]);
+    }
+    builder.seal_all_blocks();
+    builder.finalize(target);
+}
+
+fn cold_block(builder: &mut FunctionBuilder) -> Block {
+    let block = builder.create_block();
+    builder.set_cold_block(block);
+    block
+}
+
+impl Body<'_> {
+    /// Puts the code of `inner` inside these loops and conditions.
+    fn loops(&mut self, clauses: &[Clause], inner: &mut dyn FnMut(&mut Self)) {
+        let Some((clause, rest)) = clauses.split_first() else { return inner(self) };
+        let after = self.code.builder.create_block();
+        let mut with_slot = |body: &mut Self, number| {
+            body.code.slots.push(number);
+            body.loops(rest, inner);
+            body.code.slots.pop();
+        };
+        match clause {
+            Clause::If(condition) => {
+                self.code.require(condition, after);
+                self.loops(rest, inner);
+            }
+            Clause::Range(_, first, last) => {
+                let (first, last) = (self.code.number(first), self.code.number(last));
+                let is_empty =
+                    self.code.builder.ins().icmp(IntCC::SignedGreaterThan, first.value, last.value);
+                self.code.leave_if(is_empty, after);
+                self.count(first.value, last.value, &mut |body, value| {
+                    with_slot(body, Number::new(value, first.low, last.high))
+                });
+            }
+            Clause::Set(_, members) if members.is_empty() => {}
+            Clause::Set(_, members) => self.members(members, &mut with_slot),
+        }
+        self.code.jump(after, after);
+    }
+
+    /// A loop from `first` to `last`, which is not empty.
+    fn count(&mut self, first: Value, last: Value, inner: &mut dyn FnMut(&mut Self, Value)) {
+        let builder = &mut self.code.builder;
+        let (left, span) = (builder.use_var(self.steps_left), builder.ins().isub(last, first));
+        let is_too_long = builder.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, span, left);
+        self.code.leave_if(is_too_long, self.too_many_steps);
+        let builder = &mut self.code.builder;
+        let (top, after) = (builder.create_block(), builder.create_block());
+        let (value, spent) = (builder.append_block_param(top, I64), builder.ins().bnot(span));
+        let left = builder.ins().iadd(left, spent);
+        builder.def_var(self.steps_left, left);
+        // Past the largest number both wrap round, and are still equal.
+        let one = builder.ins().iconst(I64, 1);
+        let end = builder.ins().iadd(last, one);
+        builder.ins().jump(top, &[first.into()]);
+        builder.switch_to_block(top);
+        inner(self, value);
+        let builder = &mut self.code.builder;
+        let next = builder.ins().iadd(value, one);
+        let goes_on = builder.ins().icmp(IntCC::NotEqual, next, end);
+        builder.ins().brif(goes_on, top, &[next.into()], after, &[]);
+        builder.switch_to_block(after);
+    }
+
+    /// A loop over the distinct members of a set.
+    fn members(&mut self, members: &[Node], inner: &mut dyn FnMut(&mut Self, Number)) {
+        let members: Vec<Number> = members.iter().map(|member| self.code.number(member)).collect();
+        let list = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * members.len() as u32, 3);
+        let list = self.code.builder.create_sized_stack_slot(list);
+        let start = self.code.builder.ins().stack_addr(I64, list, 0);
+        // Each member is written at the end of the list, which then grows unless it is a repeat.
+        let mut length = self.code.constant(0);
+        for (place, member) in members.iter().enumerate() {
+            let address = self.element(start, length, 3);
+            self.code.builder.ins().store(MemFlagsData::trusted(), member.value, address, 0);
+            let mut growth = self.code.constant(1);
+            for earlier in members[..place]
+                .iter()
+                .filter(|other| other.low <= member.high && member.low <= other.high)
+            {
+                let differs =
+                    self.code.builder.ins().icmp(IntCC::NotEqual, earlier.value, member.value);
+                let differs = self.code.builder.ins().uextend(I64, differs);
+                growth = self.code.builder.ins().band(growth, differs);
+            }
+            length = self.code.builder.ins().iadd(length, growth);
+        }
+        let (low, high) = members.iter().fold((i128::MAX, i128::MIN), |(low, high), member| {
+            (low.min(member.low), high.max(member.high))
+        });
+        let one = self.code.constant(1);
+        self.count(one, length, &mut |body, place| {
+            let address = body.element(start, place, 3);
+            let value = body.code.builder.ins().load(I64, MemFlagsData::trusted(), address, -8);
+            inner(body, Number::new(value, low, high));
+        });
+    }
+
+    /// The address of an element of 2^`log_size` bytes.
+    fn element(&mut self, start: Value, index: Value, log_size: i64) -> Value {
+        let shift = self.code.constant(log_size);
+        let offset = self.code.builder.ins().ishl(index, shift);
+        self.code.builder.ins().iadd(start, offset)
+    }
+
+    /// One turn of a statement's loops: marks the option, skips it, or defers it.
+    fn option(&mut self, index: usize, statement: &Statement) {
+        let (defer, next) = (cold_block(&mut self.code.builder), self.code.builder.create_block());
+        let fail = std::mem::replace(&mut self.code.fail, defer);
+        let nothing = if statement.terms.is_empty() { self.convention.final_value() } else { 0 };
+        let nothing = self.code.constant(nothing as i64);
+        self.code.builder.def_var(self.sum, nothing);
+        for term in &statement.terms {
+            self.loops(&term.clauses, &mut |body| body.add_part(&term.numbers, defer, next));
+        }
+        self.code.fail = fail;
+        let sum = self.code.builder.use_var(self.sum);
+        let address = self.element(self.marks, sum, 2);
+        self.code.builder.ins().store(MemFlagsData::trusted(), self.stamp, address, 0);
+        if self.convention.is_misere() {
+            let (result, one) = (self.code.builder.use_var(self.result), self.code.constant(1));
+            let result = self.code.builder.ins().bor(result, one);
+            self.code.builder.def_var(self.result, result);
+        }
+        self.code.jump(next, defer);
+        self.defer(index);
+        self.code.jump(next, next);
+    }
+
+    /// Adds the value of a part to the sum. If the part voids the move, goes to `next`.
+    fn add_part(&mut self, numbers: &[Node], defer: Block, next: Block) {
+        let numbers: Vec<Number> = numbers.iter().map(|number| self.code.number(number)).collect();
+        let [outside, unsolved] = [(); 2].map(|()| cold_block(&mut self.code.builder));
+        let mut index = self.code.constant(0);
+        for ((number, &most), &stride) in
+            numbers.iter().zip(self.bounds.max()).zip(self.bounds.strides())
+        {
+            if number.low < 0 || number.high > most.into() {
+                // Without its sign, a negative number is too large.
+                let is_outside =
+                    self.code.compare(IntCC::UnsignedGreaterThan, number.value, most as i64);
+                self.code.leave_if(is_outside, outside);
+            }
+            let stride = self.code.constant(stride as i64);
+            let offset = self.code.builder.ins().imul(number.value, stride);
+            index = self.code.builder.ins().iadd(index, offset);
+        }
+        let address = self.element(self.cells, index, 2);
+        let cell = self.code.builder.ins().sload32(MemFlagsData::trusted(), address, 0);
+        let has_no_value = self.code.compare(IntCC::SignedLessThan, cell, 0);
+        self.code.leave_if(has_no_value, unsolved);
+        let sum = self.code.builder.use_var(self.sum);
+        let sum = self.code.builder.ins().bxor(sum, cell);
+        self.code.builder.def_var(self.sum, sum);
+
+        let added = self.code.builder.create_block();
+        self.code.jump(added, outside);
+        let signs = numbers[1..].iter().fold(numbers[0].value, |signs, number| {
+            self.code.builder.ins().bor(signs, number.value)
+        });
+        let is_negative = self.code.compare(IntCC::SignedLessThan, signs, 0);
+        self.code.builder.ins().brif(is_negative, next, &[], defer, &[]);
+        self.code.builder.switch_to_block(unsolved);
+        let is_excluded = self.code.compare(IntCC::Equal, cell, EXCLUDED.cast_signed().into());
+        self.code.builder.ins().brif(is_excluded, next, &[], defer, &[]);
+        self.code.builder.switch_to_block(added);
+    }
+
+    /// Writes down the statement's number and the values of its loops.
+    fn defer(&mut self, index: usize) {
+        let mut words = vec![self.code.constant(index as i64)];
+        words.extend(self.code.slots[self.bounds.max().len()..].iter().map(|slot| slot.value));
+        let (one, more) = (self.code.constant(1), self.code.constant(2 * words.len() as i64));
+        let builder = &mut self.code.builder;
+        let before = builder.use_var(self.result);
+        let after = builder.ins().iadd(before, more);
+        let (start, end) = (builder.ins().ushr(before, one), builder.ins().ushr(after, one));
+        let is_full = builder.ins().icmp(IntCC::UnsignedGreaterThan, end, self.room);
+        let write = cold_block(builder);
+        builder.ins().brif(is_full, self.no_room, &[], write, &[]);
+        builder.switch_to_block(write);
+        builder.def_var(self.result, after);
+        let address = self.element(self.deferred, start, 3);
+        for (place, word) in (0..).zip(words) {
+            self.code.builder.ins().store(MemFlagsData::trusted(), word, address, 8 * place);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Where rules come from: the examples that are built in, or the user's own text.
+
+use super::program::Program;
+use crate::error::{Result, bad_input};
+use crate::store::digest;
+use crate::text::show::{joined, quoted};
+
+macro_rules! examples {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../../examples/rules/", $name, ".txt")))),*]
+    };
+}
+
+/// Each name with its file, whose first line is a comment with its title.
+///
+/// Stored tables hold these rules, so only their comments may change.
+pub const EXAMPLES: [(&str, &str); 13] = examples![
+    "wythoff",
+    "euclid",
+    "divisors",
+    "chocolate",
+    "maximum-nim",
+    "couples",
+    "lasker",
+    "mock-turtles",
+    "triplets",
+    "ruler",
+    "turnips",
+    "grunt",
+    "turning-corners"
+];
+
+/// Rules, with what to call them.
+pub struct Source {
+    pub(super) program: Program,
+    /// The example that they are, with its constants at any values.
+    example: Option<(&'static str, &'static str)>,
+}
+
+impl Source {
+    /// `text` is rules, or the name of an example.
+    pub fn new(text: &str, settings: &[(String, i128)]) -> Result<Self> {
+        let is_name =
+            text.trim().chars().all(|letter| letter.is_alphanumeric() || "-_./\\".contains(letter));
+        let name = text.trim().to_lowercase().replace('_', "-");
+        match EXAMPLES.into_iter().find(|example| example.0 == name) {
+            Some(example) => {
+                Ok(Source { program: Program::parse(example.1, settings)?, example: Some(example) })
+            }
+            None if is_name && !name.is_empty() => bad_input!(
+                "{} is neither rules, which have ->, nor @FILE, nor an example: {}",
+                quoted(text.trim()),
+                joined(EXAMPLES.map(|example| example.0), ", ")
+            ),
+            None => Program::parse(text, settings).map(Source::of),
+        }
+    }
+
+    pub(super) fn of(program: Program) -> Self {
+        Source {
+            example: EXAMPLES.into_iter().find(|example| is_exactly(example.1, &program)),
+            program,
+        }
+    }
+
+    /// The rules, evenly spaced and without comments.
+    pub fn text(&self) -> &str {
+        &self.program.text
+    }
+
+    /// The box for a table whose size nobody gives.
+    pub fn usual_max(&self) -> Vec<u64> {
+        vec![[20, 9, 5].get(self.program.arity() - 1).copied().unwrap_or(2)]
+    }
+
+    pub fn title(&self) -> Option<&'static str> {
+        self.example?.1.lines().next()?.strip_prefix("# ")
+    }
+
+    /// The name of their table. Rules that are not just an example are known by their digest, so
+    /// edited ones get a new table.
+    pub fn name(&self) -> String {
+        let digest = digest::of_lines([self.text()]);
+        match self.example {
+            Some((name, text)) if is_exactly(text, &self.program) => format!("rule-{name}"),
+            Some((name, _)) => format!("rule-{name}-{}", digest::shortened(&digest)),
+            None => format!("rule-{}", digest::shortened(&digest)),
+        }
+    }
+}
+
+fn is_exactly(example: &str, program: &Program) -> bool {
+    Program::parse(example, &[]).is_ok_and(|example| example.text == program.text)
+}

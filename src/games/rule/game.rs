@@ -1,0 +1,155 @@
+//! Rules as a game for the engine. A position is a sum of points.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::examples::Source;
+use super::program::{Point, Program, Turn};
+use crate::engine::{Move, Notation, Ruleset};
+use crate::error::{Error, Result, bad_input};
+use crate::formula::Steps;
+use crate::run::Run;
+use crate::text::number;
+use crate::text::show::{counted, joined, quoted};
+
+pub struct Game<'a> {
+    pub(super) program: &'a Program,
+    pub(super) run: &'a Run,
+    /// The steps that the loops may still take, over all positions.
+    pub(super) steps_left: AtomicU64,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(source: &'a Source, run: &'a Run) -> Self {
+        Game::of(&source.program, run)
+    }
+
+    pub(super) fn of(program: &'a Program, run: &'a Run) -> Self {
+        Game { program, run, steps_left: AtomicU64::new(u64::MAX) }
+    }
+
+    /// Where `play` starts if nobody says: the last position whose numbers are at most 9, 8, 7, ….
+    pub fn usual_start(&self) -> Result<Vec<Point>> {
+        let arity = self.program.arity();
+        let most: Vec<u64> =
+            if arity == 1 { vec![20] } else { (0..arity as u64).map(|place| 9 - place).collect() };
+        match super::grid::Bounds::new(&most)
+            .and_then(|bounds| bounds.last_position(self.program, self.run).transpose())
+        {
+            Some(point) => Ok(vec![point?]),
+            None => bad_input!("give --position, since no small position passes where"),
+        }
+    }
+
+    fn list(&self, point: &Point, mut visit: impl FnMut(&[Point]) -> bool) -> Result<bool> {
+        let mut steps = Steps::new(self.run);
+        steps.left = steps.left.min(self.steps_left.load(Relaxed));
+        let (before, statements) = (steps.left, &self.program.statements);
+        let visit = |turn, parts: &[Point]| turn != Turn::Option || visit(parts);
+        let listed = self.program.for_each_turn(statements, point, &mut steps, visit)?;
+        let spend = |left: u64| Some(left.saturating_sub(before - steps.left + 1));
+        let _ = self.steps_left.fetch_update(Relaxed, Relaxed, spend);
+        Ok(listed)
+    }
+
+    fn read_point(&self, typed: &str) -> Result<Point> {
+        let program = self.program;
+        let numbers = number::items(typed).map(number::whole).collect::<Result<Vec<_>>>()?;
+        if numbers.len() != program.arity() {
+            let (due, names) =
+                (counted(program.arity() as u64, "number"), joined(&program.variables, ","));
+            bad_input!(
+                "{} is not a position, which is {due}: {names}; a sum is written [{names}] + [{names}]",
+                quoted(typed)
+            );
+        }
+        let point = std::array::from_fn(|place| numbers.get(place).copied().unwrap_or(0));
+        if !program.admits(&point)? {
+            bad_input!("{} is not a position, since it fails where", program.named(&point));
+        }
+        Ok(point)
+    }
+}
+
+impl Ruleset for Game<'_> {
+    type Part = Point;
+
+    fn options(
+        &self,
+        point: &Point,
+        mut visit: impl FnMut(&[Point]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        match self.list(point, |parts| visit(parts).is_continue()) {
+            Ok(true) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    }
+
+    fn fault(&self, point: &Point) -> Option<Error> {
+        self.list(point, |_| true).err()
+    }
+}
+
+impl Notation for Game<'_> {
+    type Position = Vec<Point>;
+
+    fn parts(&self, sum: &Vec<Point>) -> Vec<Point> {
+        sum.clone()
+    }
+
+    fn moves(&self, sum: &Vec<Point>, index: usize, left: &[Point]) -> Vec<Move<Vec<Point>>> {
+        let words =
+            format!("move {} to {}", self.program.written(&sum[index]), self.write(&left.to_vec()));
+        vec![Move { words, to: [&sum[..index], left, &sum[index + 1..]].concat() }]
+    }
+
+    fn repeats(&self, sum: &Vec<Point>, index: usize) -> bool {
+        sum[..index].contains(&sum[index])
+    }
+
+    /// `3,5`, or a sum such as `[3,5] + [2,7]`, or `[]` for nothing.
+    fn read(&self, typed: &str) -> Result<Vec<Point>> {
+        let is_sum = typed.contains('+');
+        let mut sum = Vec::new();
+        for term in typed.split('+').map(str::trim) {
+            let between = |open, close| term.strip_prefix(open)?.strip_suffix(close);
+            match between('[', ']').or(between('(', ')')).map(str::trim) {
+                Some("") => {}
+                Some(inside) => sum.push(self.read_point(inside)?),
+                None if is_sum => bad_input!(
+                    "each part of a sum stands in brackets, but {} does not",
+                    quoted(term)
+                ),
+                None => sum.push(self.read_point(term)?),
+            }
+        }
+        Ok(sum)
+    }
+
+    fn write(&self, sum: &Vec<Point>) -> String {
+        match &sum[..] {
+            [] => "[]".to_owned(),
+            [point] => self.program.written(point),
+            _ => {
+                joined(sum.iter().map(|point| format!("[{}]", self.program.written(point))), " + ")
+            }
+        }
+    }
+
+    fn is_alike(&self, a: &Vec<Point>, b: &Vec<Point>) -> bool {
+        let in_order = |sum: &Vec<Point>| {
+            let mut sum = sum.clone();
+            sum.sort_unstable();
+            sum
+        };
+        a.len() == b.len() && in_order(a) == in_order(b)
+    }
+
+    fn draw(&self, sum: &Vec<Point>) -> String {
+        match &sum[..] {
+            [point] => format!("  {}\n", self.program.named(point)),
+            _ => format!("  {}\n", self.write(sum)),
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Reading rules.
+//!
+//! ```text
+//! statement   let NAME = NUMBER  |  where NUMBER  |  NAME, … -> option CLAUSES
+//! option      NUMBER, …  |  term + …
+//! term        []  |  [NUMBER, … CLAUSES]
+//! ```
+
+use std::ops::Range;
+
+use super::program::{MOST_VARIABLES, Program, Statement, Term};
+use crate::error::{Result, bad_input, refuse};
+use crate::formula::{self, Clause, LONGEST, Node, Syntax, Token, Variables, spaced};
+use crate::table::{GRUNDY, OUTCOME};
+use crate::text::show::{counted, grouped, joined, quoted};
+
+type Parser<'a> = formula::Parser<'a, Variables>;
+
+impl Program {
+    /// `settings` give other values to names that `let` defines.
+    pub fn parse(text: &str, settings: &[(String, i128)]) -> Result<Program> {
+        let mut parser = Parser::new(text, Syntax::Statements, Variables::default())?;
+        let spans = statements(&parser);
+        let starts_with = |parser: &Parser, span: &Range<usize>, word| {
+            parser.tokens[span.start].1 == Token::Name(word)
+        };
+        // Constants come first and `where` last, so that each may stand anywhere.
+        let mut lines = Vec::new();
+        for span in &spans {
+            if starts_with(&parser, span, "let") {
+                lines.push(read(&mut parser, span, |parser| constant(parser, settings))?);
+            }
+        }
+        let constants = &parser.scope.constants;
+        if let Some((name, _)) =
+            settings.iter().find(|set| constants.iter().all(|known| known.0 != set.0))
+        {
+            let known = joined(constants.iter().map(|known| &known.0), ", ");
+            let known = if known.is_empty() { "none".to_owned() } else { known };
+            bad_input!("--set: the rules have no let for {}; they have {known}", quoted(name));
+        }
+        let (mut variables, mut statements, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
+        for span in &spans {
+            if !starts_with(&parser, span, "let") && !starts_with(&parser, span, "where") {
+                statements
+                    .push(read(&mut parser, span, |parser| statement(parser, &mut variables))?);
+            }
+        }
+        if statements.is_empty() {
+            bad_input!("the rules have no move; write one like n -> n - k for k in 1..3");
+        }
+        parser.scope.names.clone_from(&variables);
+        for span in &spans {
+            if starts_with(&parser, span, "where") {
+                conditions.push(read(&mut parser, &(span.start + 1..span.end), Parser::number)?);
+            }
+            if !starts_with(&parser, span, "let") {
+                lines.push(spaced(parser.tokens[span.clone()].iter().map(|token| token.1)));
+            }
+        }
+        // A table keeps this text, and has it read again.
+        let text = lines.join("\n");
+        if text.chars().count() > LONGEST {
+            refuse!(
+                "rules may have up to {} characters, with spaces around the operators",
+                grouped(LONGEST as u64)
+            );
+        }
+        Ok(Program { variables, statements, conditions, text })
+    }
+}
+
+/// The tokens of each statement, without what ends it.
+fn statements(parser: &Parser) -> Vec<Range<usize>> {
+    let (mut spans, mut start) = (Vec::new(), 0);
+    for (place, (_, token)) in parser.tokens.iter().enumerate() {
+        if matches!(token, Token::End | Token::Symbol(";")) {
+            spans.extend((start < place).then_some(start..place));
+            start = place + 1;
+        }
+    }
+    spans
+}
+
+/// Has `reader` read a statement, which must then be at its end.
+fn read<'a, T>(
+    parser: &mut Parser<'a>,
+    span: &Range<usize>,
+    reader: impl FnOnce(&mut Parser<'a>) -> Result<T>,
+) -> Result<T> {
+    parser.next = span.start;
+    let found = reader(parser)?;
+    match parser.peek() {
+        _ if parser.next == span.end => Ok(found),
+        (at, Token::Symbol(")" | "]" | "}")) => parser.fail(at, "this bracket was never opened"),
+        (at, Token::Symbol("=")) => parser.fail(at, "write == to compare"),
+        (at, Token::Symbol("->")) => {
+            parser.fail(at, "a statement has one arrow; end the last with ; or a new line")
+        }
+        (at, _) => parser.fail(at, "expected an operator, for, if, or the end of the statement"),
+    }
+}
+
+/// Reads `let NAME = NUMBER`, and returns it as the rules' text has it.
+fn constant(parser: &mut Parser, settings: &[(String, i128)]) -> Result<String> {
+    parser.next += 1;
+    let name = parser.new_name()?;
+    parser.expect("=", "expected =, as in let c = 3")?;
+    let (at, number) = (parser.peek().0, parser.number()?);
+    let set = settings.iter().rfind(|setting| setting.0 == name).map(|setting| Ok(setting.1));
+    let value = match set.unwrap_or_else(|| number.value(&[])) {
+        Ok(i128::MIN) => return parser.fail(at, "overflow: a constant is beyond ±2^127"),
+        Ok(value) => value,
+        Err(error) => return parser.fail(at, &error.to_string()),
+    };
+    parser.scope.constants.push((name.clone(), value));
+    Ok(format!("let {name} = {value}"))
+}
+
+/// Reads a move. The first one read gives the `variables` their names.
+fn statement(parser: &mut Parser, variables: &mut Vec<String>) -> Result<Statement> {
+    parser.scope.names.clear();
+    let start = parser.peek().0;
+    while parser.scope.names.is_empty() || parser.take(",") {
+        let (at, token) = parser.peek();
+        if !matches!(token, Token::Name(_)) {
+            return parser
+                .fail(at, "expected a name, as in x, y -> x - 1, y; a condition goes after if");
+        }
+        let name = parser.new_name()?;
+        if [GRUNDY, OUTCOME].contains(&&*name.to_lowercase()) {
+            return parser.fail(at, "that is the name of another column of the table");
+        } else if parser.scope.names.len() == MOST_VARIABLES {
+            return parser.fail(at, &format!("a position has up to {MOST_VARIABLES} numbers"));
+        }
+        parser.scope.names.push(name);
+    }
+    parser.expect("->", "expected a comma or ->")?;
+    if variables.is_empty() {
+        variables.clone_from(&parser.scope.names);
+    } else if variables.len() != parser.scope.names.len() {
+        let (numbers, names) =
+            (counted(variables.len() as u64, "number"), joined(&*variables, ", "));
+        return parser
+            .fail(start, &format!("the first move says that a position is {numbers}: {names}"));
+    }
+    let (terms, clauses) = before_its_loops(parser, |parser| option(parser, variables.len()))?;
+    Ok(Statement { clauses, slots: parser.scope.names.len(), terms })
+}
+
+/// Reads something and the clauses after it. Those are read first, since it may use their names.
+fn before_its_loops<T>(
+    parser: &mut Parser,
+    reader: impl FnOnce(&mut Parser) -> Result<T>,
+) -> Result<(T, Vec<Clause>)> {
+    let (start, mut depth) = (parser.next, 0);
+    let mut ahead = parser.tokens[start..].iter().map(|token| token.1).take_while(|token| {
+        depth += match token {
+            Token::Symbol("(" | "[" | "{") => 1,
+            Token::Symbol(")" | "]" | "}") => -1,
+            _ => 0,
+        };
+        depth >= 0 && !matches!(token, Token::End | Token::Symbol(";"))
+    });
+    let mut inside = 0;
+    let is_loop = |token| {
+        inside += i32::from(token == Token::Symbol("[")) - i32::from(token == Token::Symbol("]"));
+        inside == 0 && token == Token::Name("for")
+    };
+    let Some(loops) = ahead.position(is_loop).map(|place| start + place) else {
+        return Ok((reader(parser)?, parser.clauses()?));
+    };
+    parser.next = loops;
+    let clauses = parser.clauses()?;
+    let end = std::mem::replace(&mut parser.next, start);
+    let found = reader(parser)?;
+    match parser.peek() {
+        _ if parser.next == loops => {}
+        (at, Token::Name("if")) => return parser.fail(at, "a condition goes after the loops"),
+        (at, _) => return parser.fail(at, "expected an operator, or for"),
+    }
+    parser.next = end;
+    Ok((found, clauses))
+}
+
+fn option(parser: &mut Parser, arity: usize) -> Result<Vec<Term>> {
+    if parser.peek().1 != Token::Symbol("[") {
+        return Ok(vec![Term { clauses: Vec::new(), numbers: position(parser, arity)? }]);
+    }
+    let mut terms = Vec::new();
+    loop {
+        parser.expect("[", "expected [, since each part of a sum stands in brackets")?;
+        if !parser.take("]") {
+            let outer_names = parser.scope.names.len();
+            let (numbers, clauses) = before_its_loops(parser, |parser| position(parser, arity))?;
+            parser.scope.names.truncate(outer_names);
+            parser.expect("]", "expected an operator or ]")?;
+            terms.push(Term { clauses, numbers });
+        }
+        if !parser.take("+") {
+            return Ok(terms);
+        }
+    }
+}
+
+fn position(parser: &mut Parser, arity: usize) -> Result<Vec<Node>> {
+    let (at, numbers) = (parser.peek().0, parser.numbers()?);
+    if numbers.len() != arity {
+        let hint = if numbers.len() > arity { "; a sum is written [a] + [b]" } else { "" };
+        let (due, found) = (counted(arity as u64, "number"), numbers.len());
+        return parser.fail(at, &format!("a position is {due}, but this has {found}{hint}"));
+    }
+    Ok(numbers)
+}

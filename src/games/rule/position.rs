@@ -1,0 +1,140 @@
+//! Judging one position, which may be a sum.
+
+use rustc_hash::FxHashSet;
+
+use super::fill::Fill;
+use super::game::Game;
+use super::grid::Bounds;
+use super::lines::Line;
+use super::program::{Point, Program};
+use super::solver::{Methods, Solver};
+use crate::engine::{Convention, Judge, Values, judge_by_search};
+use crate::error::Result;
+use crate::run::Run;
+
+/// A position starts with a grid for its whole box if that has no more points than this.
+const LARGEST_FIRST_GRID: usize = 1 << 24;
+
+/// A judge for `sum` and all that follows from it.
+pub fn judge<'a>(
+    game: &'a Game,
+    sum: &[Point],
+    convention: Convention,
+) -> Result<Box<dyn Judge<Point> + 'a>> {
+    if convention.is_misere() && (sum.len() > 1 || game.program.splits()) {
+        // Normal play meets the same positions, and names any at which the rules go wrong.
+        solve(game.program, sum, Convention::Normal, game.run)?;
+        return Ok(Box::new(Distinct(judge_by_search(game, convention, game.run))));
+    }
+    let solver = solve(game.program, sum, convention, game.run)?;
+    Ok(Box::new(Distinct(Box::new(Solved { game, solver }))))
+}
+
+fn solve<'a>(
+    program: &'a Program,
+    sum: &[Point],
+    convention: Convention,
+    run: &'a Run,
+) -> Result<Solver<'a>> {
+    let largest: Point =
+        std::array::from_fn(|place| sum.iter().map(|point| point[place]).max().unwrap_or(0));
+    let most = &largest[..program.arity()];
+    let hull = Bounds::new(most);
+    // Where play reaches a whole box, it is quicker to fill it.
+    let fills = |point: &Point| {
+        Bounds::new(&point[..program.arity()]).is_some_and(|own| reaches_all(program, &own))
+    };
+    let bounds = match hull {
+        _ if sum.contains(&largest) && fills(&largest) => Bounds::within_memory(most, run)?,
+        Some(hull)
+            if hull.volume() <= LARGEST_FIRST_GRID && 16 * hull.volume() as u64 <= run.memory =>
+        {
+            hull
+        }
+        _ => Bounds::within_memory(&vec![0; most.len()], run)?,
+    };
+    let mut solver = Solver::new(program, convention, bounds, largest, Methods::ALL, run)?;
+    for point in sum {
+        if bounds.contains(point) && fills(point) {
+            let own = Bounds::within_memory(&point[..program.arity()], run)?;
+            let stage = run.stage("positions", own.volume() as u64);
+            Fill::new(&mut solver, own).run(|_, rows| {
+                stage.set(rows.end as u64);
+                Ok(())
+            })?;
+        }
+        solver.stage = run.stage("positions", 0);
+        solver.solve(point)?;
+        solver.stage = Default::default();
+    }
+    Ok(solver)
+}
+
+/// Whether every number can be lowered by itself to any smaller one, as in Nim.
+fn reaches_all(program: &Program, bounds: &Bounds) -> bool {
+    let lines: Vec<Line> =
+        program.statements.iter().filter_map(|statement| Line::of(statement, bounds)).collect();
+    let lowers = |place| {
+        let unit = std::array::from_fn(|other| u64::from(other == place));
+        lines.contains(&Line { first: unit, step: unit })
+    };
+    program.conditions.is_empty() && (0..program.arity()).all(lowers)
+}
+
+struct Solved<'a> {
+    game: &'a Game<'a>,
+    solver: Solver<'a>,
+}
+
+impl<'a> Values for Solved<'a> {
+    type Rules = Game<'a>;
+
+    fn rules(&self) -> &Game<'a> {
+        self.game
+    }
+
+    fn of(&self, point: &Point) -> u64 {
+        self.solver.known.get(point).into()
+    }
+
+    fn convention(&self) -> Convention {
+        self.solver.convention
+    }
+}
+
+/// A judge that lists an option once, however many turns of the loops give it.
+struct Distinct<'a>(Box<dyn Judge<Point> + 'a>);
+
+impl Judge<Point> for Distinct<'_> {
+    fn convention(&self) -> Convention {
+        self.0.convention()
+    }
+
+    fn value(&mut self, sum: &[Point]) -> Result<Option<u64>> {
+        self.0.value(sum)
+    }
+
+    fn wins_in(
+        &mut self,
+        sum: &[Point],
+        index: usize,
+        value: Option<u64>,
+        most: usize,
+    ) -> Result<Vec<Vec<Point>>> {
+        let mut asked = most;
+        loop {
+            let mut wins = self.0.wins_in(sum, index, value, asked)?;
+            let (is_all, mut seen) = (wins.len() < asked, FxHashSet::default());
+            wins.retain(|parts| {
+                let mut parts = parts.clone();
+                parts.sort_unstable();
+                seen.insert(parts)
+            });
+            if is_all || wins.len() >= most {
+                wins.truncate(most);
+                return Ok(wins);
+            }
+            asked = asked.saturating_mul(4);
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! The value of any one position, and of all that it needs.
+//!
+//! G(p) = mex { xor of the values of an option's parts }. A position whose options are not all
+//! known waits on a stack while they are solved, the least first, and is then listed again. So a
+//! position costs its options once or twice, in whatever direction the moves go.
+//!
+//! Values are kept in a grid, where compiled code reads them. Those outside it go in a hash table,
+//! and the grid grows to take them in once that has cost as much as growing would.
+
+use super::grid::{BEGUN, Bounds, EXCLUDED, Grid, UNKNOWN, is_value};
+use super::marks::{Known, Lister, Marks};
+use super::program::{Point, Program};
+use crate::engine::Convention;
+use crate::error::{Error, Result, refuse};
+use crate::run::{Run, Stage};
+use crate::text::show::{counted, grouped, joined};
+
+/// Play that never ends must raise the position for ever. It is given up once this many such
+/// moves, beyond the box that was asked for, are waiting.
+const MOST_RISES: usize = 2_000_000;
+/// A look-up outside the grid costs about as much as this many new cells.
+const CELLS_PER_LOOKUP: u64 = 16;
+/// The grid is not worth growing, and its code compiling again, for fewer look-ups.
+const FEWEST_LOOKUPS: u64 = 1 << 13;
+/// A longer cycle is shown by its two ends.
+const LONGEST_SHOWN: usize = 12;
+
+/// The ways of being fast, which tests turn off.
+#[derive(Clone, Copy, Debug)]
+pub struct Methods {
+    pub compiled: bool,
+    pub lines: bool,
+    /// Threads share a box out if its positions take this many seconds each.
+    pub worth_sharing: f64,
+}
+
+impl Methods {
+    pub const ALL: Methods = Methods { compiled: true, lines: true, worth_sharing: 1.5e-6 };
+}
+
+pub struct Solver<'a> {
+    pub program: &'a Program,
+    /// Misère play is only for rules that never split.
+    pub convention: Convention,
+    pub methods: Methods,
+    pub run: &'a Run,
+    pub known: Known,
+    pub lister: Lister<'a>,
+    pub marks: Marks,
+    /// It is told of the positions that are solved on the way to others.
+    pub stage: Stage,
+    /// Moves within this box are no sign of endless play.
+    asked: Point,
+    /// The count of look-ups outside the grid at which to think of growing it.
+    grow_at: u64,
+    /// What others hold for this job.
+    pub other_bytes: f64,
+}
+
+/// A position on the stack.
+#[derive(Clone, Copy)]
+struct Waiting {
+    point: Point,
+    /// Whether it has been listed, so that those above it on the stack follow from it.
+    is_begun: bool,
+    /// The rising moves that are waiting, up to and with this one.
+    rises: usize,
+}
+
+impl<'a> Solver<'a> {
+    /// A solver with a grid for `bounds`, to be asked about positions up to `asked`.
+    pub fn new(
+        program: &'a Program,
+        convention: Convention,
+        bounds: Bounds,
+        asked: Point,
+        methods: Methods,
+        run: &'a Run,
+    ) -> Result<Self> {
+        let known = Known { grid: Grid::new(bounds, 64)?, outside: Default::default() };
+        let mut lister =
+            Lister::new(program, (0..program.statements.len()).collect(), convention, run);
+        if methods.compiled {
+            lister.compile(&known.grid);
+        }
+        let (marks, stage) = (Marks::default(), Stage::default());
+        Ok(Solver {
+            program,
+            convention,
+            methods,
+            run,
+            known,
+            lister,
+            marks,
+            stage,
+            asked,
+            grow_at: FEWEST_LOOKUPS,
+            other_bytes: 0.0,
+        })
+    }
+
+    /// Records a value, or one of the other things that a cell may hold.
+    #[inline]
+    pub fn set(&mut self, point: &Point, cell: u32) -> Result<()> {
+        if is_value(cell) && cell >= self.known.grid.limit() {
+            self.allow(cell)?;
+        }
+        let bounds = self.known.grid.bounds();
+        match bounds.contains(point) {
+            true => self.known.grid.set(bounds.index(point), cell),
+            false => drop(self.known.outside.insert(*point, cell)),
+        }
+        Ok(())
+    }
+
+    /// Makes room for a value that is not below the grid's limit.
+    #[cold]
+    pub fn allow(&mut self, value: u32) -> Result<()> {
+        if value >= 1 << 30 {
+            refuse!("values go up to 2^30");
+        }
+        self.known.grid.allow(value);
+        self.run.reserve(self.bytes(), format_args!("a table with the value {}", grouped(value)))
+    }
+
+    pub fn bytes(&self) -> f64 {
+        let Known { grid, outside } = &self.known;
+        // A full hash table is copied to one of twice its size, and both exist for a moment.
+        let copies = if outside.len() == outside.capacity() { 3 } else { 1 };
+        let hashed = copies * outside.capacity() * 8 / 7 * (size_of::<(Point, u32)>() + 1);
+        let stamps = 4 * self.run.threads * grid.limit() as usize;
+        (4 * grid.bounds().volume() + hashed + stamps) as f64 + self.other_bytes
+    }
+
+    /// The value of `root`, or [`EXCLUDED`].
+    pub fn solve(&mut self, root: &Point) -> Result<u32> {
+        let mut stack = vec![Waiting { point: *root, is_begun: false, rises: 0 }];
+        let mut solved = 0_u64;
+        while let Some(&Waiting { point, is_begun, .. }) = stack.last() {
+            if !is_begun && self.known.get(&point) != UNKNOWN {
+                stack.pop();
+                continue;
+            }
+            self.run.check()?;
+            let is_position = self.lister.mark(&point, &self.known, &mut self.marks)?;
+            if self.marks.open.is_empty() {
+                self.set(
+                    &point,
+                    if is_position { self.marks.value(self.convention) } else { EXCLUDED },
+                )?;
+                stack.pop();
+                solved += 1;
+                if solved.is_multiple_of(256) {
+                    self.stage.advance(256);
+                }
+            } else {
+                self.set(&point, BEGUN)?;
+                self.wait_for_options(&mut stack)?;
+            }
+            if self.is_due_to_grow() {
+                self.grow()?;
+            }
+            let bytes = self.bytes() + (2 * size_of_val(&stack[..])) as f64;
+            if bytes > self.run.memory as f64 {
+                self.run.reserve(bytes, format!("play from {}", self.program.named(root)))?;
+            }
+        }
+        Ok(self.known.get(root))
+    }
+
+    /// Puts the unsolved parts of the open options on the stack, above their position.
+    fn wait_for_options(&mut self, stack: &mut Vec<Waiting>) -> Result<()> {
+        let top = stack.len() - 1;
+        stack[top].is_begun = true;
+        let Waiting { point: from, mut rises, .. } = stack[top];
+        let open = &mut self.marks.open;
+        open.retain(|part| !is_value(self.known.get(part)));
+        open.sort_unstable_by(|a, b| b.cmp(a));
+        open.dedup();
+        if let Some(again) = open.iter().find(|part| self.known.get(part) == BEGUN) {
+            return Err(cycle(self.program, stack, again));
+        }
+        for &point in &*open {
+            let is_beyond = point.iter().zip(&self.asked).any(|(number, most)| number > most);
+            rises += usize::from(point > from && is_beyond);
+            stack.push(Waiting { point, is_begun: false, rises });
+        }
+        if rises > MOST_RISES {
+            refuse!(
+                "play from {} seems never to end: after {} moves that raise the position, it is at {}",
+                self.program.named(&stack[0].point),
+                grouped(MOST_RISES as u64),
+                self.program.named(&from)
+            );
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn is_due_to_grow(&self) -> bool {
+        self.marks.outside.0 >= self.grow_at
+    }
+
+    /// Doubles each side of the grid that has been passed, if that is worth it and fits.
+    fn grow(&mut self) -> Result<()> {
+        let ((lookups, largest), old) = (self.marks.outside, *self.known.grid.bounds());
+        let side = |(&most, largest): (&u64, u64)| {
+            if largest > most { largest.max(2 * most) } else { most }
+        };
+        let sides: Vec<u64> = old.max().iter().zip(largest).map(side).collect();
+        let Some(bounds) = Bounds::new(&sides).filter(|new| {
+            new.volume() as u64 <= CELLS_PER_LOOKUP * lookups
+                && self.bytes() + 4.0 * new.volume() as f64 <= self.run.memory as f64 / 2.0
+        }) else {
+            self.grow_at = lookups + lookups / 4;
+            return Ok(());
+        };
+        let (grid, mut point) = (Grid::new(bounds, self.known.grid.limit())?, Point::default());
+        for index in 0..old.volume() {
+            grid.set(bounds.index(&point), self.known.grid.get(index));
+            old.step(&mut point);
+        }
+        for (point, cell) in self.known.outside.extract_if(|point, _| bounds.contains(point)) {
+            grid.set(bounds.index(&point), cell);
+        }
+        self.known.outside.shrink_to_fit();
+        (self.known.grid, self.marks.outside) = (grid, Default::default());
+        self.grow_at = FEWEST_LOOKUPS;
+        if self.methods.compiled {
+            self.lister.compile(&self.known.grid);
+        }
+        Ok(())
+    }
+}
+
+/// The error for a move from the top of the stack back to the position `again`.
+fn cycle(program: &Program, stack: &[Waiting], again: &Point) -> Error {
+    let path = stack.iter().filter(|waiting| waiting.is_begun).map(|waiting| &waiting.point);
+    let points: Vec<&Point> = path.skip_while(|&point| point != again).chain([again]).collect();
+    let path = |points: &[&Point]| joined(points.iter().map(|point| program.written(point)), " → ");
+    let shown = match points.len() {
+        ..=LONGEST_SHOWN => path(&points),
+        all => format!("{} → … → {}", path(&points[..4]), path(&points[all - 4..])),
+    };
+    let length = counted(points.len() as u64 - 1, "move");
+    Error::Input(format!("the game need not end, since it has a cycle of {length}: {shown}"))
+}

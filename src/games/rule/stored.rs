@@ -1,0 +1,281 @@
+//! Tables of rules in the folder: finding one that has a box, or else making it from those there are.
+//!
+//! A table grows in place while only the first variable's bound does. Any other box is solved in a
+//! file with its bounds in its name, which takes the main table's place once it holds all of that.
+
+use std::ops::Range;
+
+use super::examples::Source;
+use super::fill::Fill;
+use super::game::Game;
+use super::grid::{Bounds, is_value};
+use super::program::{Point, Program};
+use super::solver::{Methods, Solver};
+use super::table::{header, later_bounds, point_of};
+use crate::engine::{Convention, judge_by_search};
+use crate::error::{Result, bad_input};
+use crate::run::Run;
+use crate::store::Store;
+use crate::table::{Table, Writer};
+use crate::text::show::{counted, joined, quoted};
+
+const LONGEST_NAME: usize = 100;
+
+/// A table that holds a box, and perhaps more.
+pub struct Tabulated {
+    pub table: Table,
+    /// The rows of the box.
+    pub rows: Vec<Range<u64>>,
+    /// A name for just those rows.
+    pub name: String,
+    /// The box, as `x from 0 to 9`, for each variable.
+    pub ranges: Vec<(String, u64)>,
+}
+
+/// A stored table of the same rules.
+struct Earlier {
+    table: Table,
+    later: Vec<u64>,
+    last: Option<Point>,
+}
+
+struct Job<'a> {
+    program: &'a Program,
+    convention: Convention,
+    bounds: Bounds,
+    methods: Methods,
+    run: &'a Run,
+}
+
+impl Tabulated {
+    /// `max` is a bound for each variable, or one for all.
+    pub fn new(
+        source: &Source,
+        convention: Convention,
+        max: &[u64],
+        name: Option<&str>,
+        store: &Store,
+    ) -> Result<Self> {
+        Tabulated::by(Methods::ALL, source, convention, max, name, store)
+    }
+
+    pub(super) fn by(
+        methods: Methods,
+        source: &Source,
+        convention: Convention,
+        max: &[u64],
+        name: Option<&str>,
+        store: &Store,
+    ) -> Result<Self> {
+        let (program, run) = (&source.program, &store.run);
+        let max = match max {
+            [most] => vec![*most; program.arity()],
+            _ if max.len() == program.arity() => max.to_vec(),
+            _ => bad_input!(
+                "--max takes one bound, or one for each of {}",
+                joined(&program.variables, ", ")
+            ),
+        };
+        let name =
+            name.map_or_else(|| Ok(source.name()), checked_name)? + convention.mark("-misere");
+        let job =
+            Job { program, convention, bounds: Bounds::within_memory(&max, run)?, methods, run };
+        let boxed_name = format!("{name}-{}", joined(&max, "x"));
+        let table = job.table(&name, &boxed_name, store)?;
+        let ranges = program.variables.iter().cloned().zip(max).collect();
+        Ok(Tabulated { rows: job.rows_in(&table)?, table, name: boxed_name, ranges })
+    }
+}
+
+fn checked_name(name: &str) -> Result<String> {
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_.,+=".contains(letter));
+    if !is_plain || !(1..=LONGEST_NAME).contains(&name.len()) || name.starts_with(['.', '-']) {
+        bad_input!(
+            "--name: {} is no plain file name; use up to {LONGEST_NAME} letters, digits and dashes",
+            quoted(name)
+        );
+    }
+    Ok(name.to_owned())
+}
+
+impl Job<'_> {
+    fn later(&self) -> &[u64] {
+        &self.bounds.max()[1..]
+    }
+
+    fn earlier(&self, table: Table) -> Result<Option<Earlier>> {
+        let is_same = |later: &Vec<u64>| {
+            header(self.program, self.convention, later).same_table(table.header())
+        };
+        let Some(later) = later_bounds(table.header(), self.program).filter(is_same) else {
+            return Ok(None);
+        };
+        Ok(Some(Earlier { later, last: self.last_key(&table)?, table }))
+    }
+
+    fn last_key(&self, table: &Table) -> Result<Option<Point>> {
+        let last = table.rows().checked_sub(1).map(|row| table.row_codes(row)).transpose()?;
+        Ok(last.map(|row| point_of(&row, self.program.arity())))
+    }
+
+    fn table(&self, name: &str, boxed_name: &str, store: &Store) -> Result<Table> {
+        let last = self.bounds.last_position(self.program, self.run)?;
+        let mut earlier = Vec::new();
+        for table in store.tables_named(name) {
+            earlier.extend(self.earlier(table)?);
+        }
+        let is_main =
+            |stored: &Earlier| Some(stored.table.path()) == store.path(name, "gtab").as_deref();
+        earlier.sort_by_cached_key(|stored| (!is_main(stored), stored.table.path().to_owned()));
+        let is_within = |inner: &[u64], outer: &[u64]| inner.iter().zip(outer).all(|(a, b)| a <= b);
+        let lies_in_box = |stored: &Earlier| {
+            is_within(&stored.later, self.later())
+                && stored.last.is_none_or(|last| self.bounds.contains(&last))
+        };
+        if let Some(place) = earlier
+            .iter()
+            .position(|stored| is_within(self.later(), &stored.later) && stored.last >= last)
+        {
+            return Ok(earlier.swap_remove(place).table);
+        }
+        let is_aside =
+            earlier.first().is_some_and(|stored| is_main(stored) && stored.later != self.later());
+        let is_enough = |table: &Table| self.last_key(table).is_ok_and(|stored| stored >= last);
+        let extend = |own: Option<&Table>, writer: &mut Writer| {
+            let stored = own.map(|table| self.last_key(table)).transpose()?.flatten();
+            let first = stored
+                .filter(|last| self.bounds.contains(last))
+                .map_or(0, |last| self.bounds.index(&last) + 1);
+            let others = earlier
+                .iter()
+                .map(|stored| &stored.table)
+                .filter(|table| own.is_none_or(|own| own.path() != table.path()));
+            self.extend(first, &own.into_iter().chain(others).collect::<Vec<_>>(), writer)
+        };
+        let header = header(self.program, self.convention, self.later());
+        let table =
+            store.growing(if is_aside { boxed_name } else { name }, header, is_enough, extend)?;
+        if !is_aside {
+            return Ok(table);
+        }
+        store.promote(table, name, |main| {
+            Ok(self.earlier(main)?.is_some_and(|main| lies_in_box(&main)))
+        })
+    }
+
+    /// Writes the rows from the point numbered `first` on, taking what it can from `earlier` tables.
+    fn extend(&self, first: usize, earlier: &[&Table], writer: &mut Writer) -> Result<()> {
+        let Job { program, bounds, run, .. } = *self;
+        let (arity, are_keys_stored) = (program.arity(), writer.header().key.is_stored());
+        if program.conditions.is_empty() {
+            writer.reserve(
+                (bounds.volume() - first) as f64
+                    * if are_keys_stored { arity + 2 } else { 2 } as f64,
+                run,
+            )?;
+        }
+        // In misère play a sum is searched. Normal play still comes first, since it meets the same
+        // positions and names any at which the rules go wrong.
+        let is_searched = self.convention.is_misere() && program.splits();
+        let (game, silent) = (Game::of(program, run), run.silent());
+        let mut search = is_searched.then(|| judge_by_search(&game, Convention::Misere, &silent));
+        let convention = if is_searched { Convention::Normal } else { self.convention };
+        let mut solver = Solver::new(
+            program,
+            convention,
+            bounds,
+            point_of(bounds.max(), arity),
+            self.methods,
+            run,
+        )?;
+        for table in earlier.iter().filter(|_| !is_searched) {
+            self.reuse(table, &mut solver)?;
+        }
+        let stage = run.stage("positions", bounds.volume() as u64).resumed_at(first as u64);
+        let mut values = Vec::new();
+        let filled = Fill::new(&mut solver, bounds).run(|solver, rows| {
+            let rows = rows.start.max(first)..rows.end;
+            if rows.is_empty() {
+                return Ok(());
+            }
+            let (grid, mut point) = (&solver.known.grid, bounds.point(rows.start));
+            if !are_keys_stored && search.is_none() && *grid.bounds() == bounds {
+                values.clear();
+                values.extend(rows.clone().map(|index| grid.get(index)));
+                writer.extend(&values)?;
+            } else {
+                for _ in rows.clone() {
+                    let cell = solver.known.get(&point);
+                    if is_value(cell) {
+                        let searched =
+                            search.as_mut().map(|search| search.value(&[point])).transpose()?;
+                        let mut row = [0; size_of::<Point>() / 8 + 1];
+                        row[..arity].copy_from_slice(&point[..arity]);
+                        row[arity] = searched.flatten().unwrap_or(cell.into());
+                        writer.push(&row[if are_keys_stored { 0 } else { arity }..=arity])?;
+                        if search.is_some() {
+                            stage.set(bounds.index(&point) as u64);
+                            writer.commit_if_due()?;
+                        }
+                    }
+                    bounds.step(&mut point);
+                }
+            }
+            stage.set(rows.end as u64);
+            writer.commit_if_due()
+        });
+        if is_searched { writer.keeping_rows(filled) } else { filled }
+    }
+
+    fn reuse(&self, table: &Table, solver: &mut Solver) -> Result<()> {
+        let (arity, mut reused) = (self.program.arity(), 0);
+        table.for_each_row(0..self.rows_up_to_first_bound(table)?, |row| {
+            let point = point_of(row, arity);
+            match u32::try_from(row[arity]) {
+                _ if !self.bounds.contains(&point) => Ok(()),
+                Ok(value) if is_value(value) => solver.set(&point, value).map(|()| reused += 1),
+                _ => Err(table.damaged("it has a value that no rules could give")),
+            }
+        })?;
+        if reused > 0 {
+            self.run.note(format!(
+                "Reusing {} of {}.",
+                counted(reused, "row"),
+                table.path().display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn rows_up_to_first_bound(&self, table: &Table) -> Result<u64> {
+        let (mut low, mut high) = (0, table.rows());
+        while low < high {
+            let middle = low.midpoint(high);
+            if table.code(0, middle)? <= self.bounds.max()[0] {
+                low = middle + 1
+            } else {
+                high = middle
+            }
+        }
+        Ok(low)
+    }
+
+    /// The rows of a table that lie in the box.
+    fn rows_in(&self, table: &Table) -> Result<Vec<Range<u64>>> {
+        let all = 0..self.rows_up_to_first_bound(table)?;
+        if later_bounds(table.header(), self.program).as_deref() == Some(self.later()) {
+            return Ok(vec![all]);
+        }
+        let (mut spans, mut number): (Vec<Range<u64>>, _) = (Vec::new(), 0);
+        table.for_each_row(all, |row| {
+            match spans.last_mut() {
+                _ if !self.bounds.contains(&point_of(row, self.program.arity())) => {}
+                Some(span) if span.end == number => span.end += 1,
+                _ => spans.push(number..number + 1),
+            }
+            number += 1;
+            Ok(())
+        })?;
+        Ok(spans)
+    }
+}
