@@ -1,19 +1,17 @@
 //! Solving a whole box, in the order of its rows.
 //!
 //! Most rules lead only to earlier rows, so each position is listed once, and moves along lines are
-//! not listed at all. Where positions are costly, threads take them in turn: each marks the options
-//! that are known, and then waits for the few that others are still working on.
+//! not listed at all. Where positions are costly, threads `share` them.
 
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Instant;
 
-use super::grid::{Bounds, EXCLUDED, UNKNOWN, is_value};
+use super::grid::{Bounds, EXCLUDED, UNKNOWN};
 use super::line_sets::{self, LineSets};
 use super::lines::Line;
-use super::marks::{Lister, Marks};
+use super::marks::Lister;
 use super::program::Point;
+use super::share::{self, Pace};
 use super::solver::Solver;
 use crate::error::Result;
 
@@ -22,9 +20,6 @@ const BATCH_SECONDS: f64 = 0.05;
 const LARGEST_BATCH: usize = 1 << 16;
 /// Along a line of fewer steps than this, listing the moves is as quick.
 const SHORTEST_LINE: u64 = 8;
-/// A position that looks outside the grid more often than this is left to one thread, which can
-/// make the grid grow.
-const MOST_SHARED_LOOKUPS: u64 = 64;
 
 pub struct Fill<'s, 'a> {
     solver: &'s mut Solver<'a>,
@@ -62,38 +57,42 @@ impl<'s, 'a> Fill<'s, 'a> {
 
     /// Solves every row, and shows `emit` each batch once it is done.
     pub fn run(mut self, mut emit: impl FnMut(&Solver, Range<usize>) -> Result<()>) -> Result<()> {
-        let (mut done, mut batch) = (0, 16);
-        // The threads' time for one row lately; and the batches that are not to be shared yet.
-        let (mut cost, mut pause, mut next_pause) = (0.0, 0_u32, 1_u32);
+        let (mut done, mut batch, threads) = (0, 16, self.solver.run.threads);
+        let has_lists = self.lines.is_empty() || self.others.is_some();
+        let mut pace = Pace::new(self.solver.methods.sharing);
         while done < self.bounds.volume() {
             let (rows, began) = (done..self.bounds.volume().min(done + batch), Instant::now());
-            let is_shared = self.lines.is_empty()
-                && self.solver.run.threads > 1
-                && pause == 0
-                && cost >= self.solver.methods.worth_sharing;
+            let is_shared = has_lists && threads > 1 && pace.is_for_sharing();
             let mut unsolved = rows.clone();
             if is_shared {
-                unsolved.start = self.share(rows.clone());
-                (pause, next_pause) = if unsolved.is_empty() {
-                    (0, 1)
-                } else {
-                    (next_pause, next_pause.saturating_mul(2))
-                };
+                unsolved.start = self.on_all_threads(rows.clone())?;
             }
-            pause = pause.saturating_sub(1);
             match self.lines.is_empty() {
                 true => self.one_by_one(unsolved)?,
                 false => self.along_lines(unsolved)?,
             }
             let each = began.elapsed().as_secs_f64() / rows.len() as f64;
-            cost = if is_shared { each * self.solver.run.threads as f64 } else { each };
-            batch = ((BATCH_SECONDS / each) as usize)
-                .clamp(4 * self.solver.run.threads, LARGEST_BATCH)
-                .min(2 * batch);
+            pace.note(each, is_shared);
+            batch =
+                ((BATCH_SECONDS / each) as usize).clamp(4 * threads, LARGEST_BATCH).min(2 * batch);
             done = rows.end;
             emit(self.solver, rows)?;
         }
         Ok(())
+    }
+
+    /// Returns the first row that is left.
+    fn on_all_threads(&mut self, rows: Range<usize>) -> Result<usize> {
+        self.fit_lines_to_grid()?;
+        let lister = self.others.as_ref().map_or(&self.solver.lister, |others| &others.0);
+        let mut first_left = rows.end;
+        for stop in share::solve(self.solver, lister, &mut self.lines, &self.bounds, rows) {
+            first_left = first_left.min(stop.first_left);
+            if let Some((point, value)) = stop.large_value {
+                self.solver.set(&point, value)?;
+            }
+        }
+        Ok(first_left)
     }
 
     fn one_by_one(&mut self, rows: Range<usize>) -> Result<()> {
@@ -120,78 +119,37 @@ impl<'s, 'a> Fill<'s, 'a> {
         Ok(())
     }
 
-    /// Solves rows on all threads, and returns the first that is left. Anything unusual, such as a
-    /// move to a later row or an error, is left for one thread to deal with.
-    fn share(&self, rows: Range<usize>) -> usize {
-        let Solver { lister, known, convention, run, .. } = &*self.solver;
-        let (next, stopped) = (AtomicUsize::new(rows.start), AtomicBool::new(false));
-        let wait_for = |part: &Point| {
-            let mut spins = 0;
-            while !is_value(known.get(part)) && !stopped.load(Relaxed) {
-                spins += 1;
-                if spins < 1 << 10 { std::hint::spin_loop() } else { std::thread::yield_now() }
-            }
-            is_value(known.get(part))
-        };
-        let solve = |point: &Point, marks: &mut Marks| {
-            marks.outside.0 = 0;
-            if !run.check().and_then(|()| lister.mark(point, known, marks)).ok()? {
-                return Some(EXCLUDED);
-            }
-            let is_coming = |part: &Point| {
-                is_value(known.get(part))
-                    || part < point && self.bounds.contains(part) && wait_for(part)
-            };
-            if marks.outside.0 > MOST_SHARED_LOOKUPS || !marks.open.iter().all(is_coming) {
-                return None;
-            }
-            marks.close(known);
-            Some(marks.value(*convention)).filter(|&value| value < known.grid.limit())
-        };
-        let first_left = run.on_each_thread(|_| {
-            let mut marks = Marks::default();
-            while !stopped.load(Relaxed)
-                && let row = next.fetch_add(1, Relaxed)
-                && row < rows.end
-            {
-                let point = self.bounds.point(row);
-                let index = known.grid.bounds().index(&point);
-                if known.grid.get(index) == UNKNOWN {
-                    let Some(cell) = solve(&point, &mut marks) else {
-                        stopped.store(true, Relaxed);
-                        return row;
-                    };
-                    known.grid.set(index, cell);
-                }
-            }
-            rows.end
-        });
-        first_left.into_iter().min().unwrap_or(rows.start)
-    }
-
     fn along_lines(&mut self, mut rows: Range<usize>) -> Result<()> {
         let last = self.bounds.max().len() - 1;
         while !rows.is_empty() {
             self.solver.run.check()?;
+            self.fit_lines_to_grid()?;
             let point = self.bounds.point(rows.start);
-            let (grid, length) =
-                (&self.solver.known.grid, self.bounds.max()[last] + 1 - point[last]);
-            let bytes = self.lines.iter().map(|sets| sets.bytes(grid.limit())).sum();
-            if bytes > self.solver.other_bytes {
-                // While the sets are widened, the old ones are there too.
-                self.solver
-                    .run
-                    .reserve(self.solver.bytes() + bytes, "the table, with a set for each line,")?;
-                self.solver.other_bytes = bytes;
-            }
-            self.lines.iter_mut().for_each(|sets| sets.start_stretch(&point, grid));
-            if let Some((lister, volume)) = &mut self.others
-                && self.solver.methods.compiled
-                && std::mem::replace(volume, grid.bounds().volume()) != *volume
-            {
-                lister.compile(grid);
-            }
+            self.lines
+                .iter_mut()
+                .for_each(|sets| sets.start_stretch(&point, &self.solver.known.grid));
+            let length = self.bounds.max()[last] + 1 - point[last];
             rows.start += self.stretch(point, rows.len().min(length as usize))?;
+        }
+        Ok(())
+    }
+
+    /// Keeps up with a grid that has grown, or whose values have.
+    fn fit_lines_to_grid(&mut self) -> Result<()> {
+        let grid = &self.solver.known.grid;
+        let bytes = self.lines.iter().map(|sets| sets.bytes(grid.limit())).sum();
+        if bytes > self.solver.other_bytes {
+            // While the sets are widened, the old ones are there too.
+            self.solver
+                .run
+                .reserve(self.solver.bytes() + bytes, "the table, with a set for each line,")?;
+            self.solver.other_bytes = bytes;
+        }
+        if let Some((lister, volume)) = &mut self.others
+            && self.solver.methods.compiled
+            && std::mem::replace(volume, grid.bounds().volume()) != *volume
+        {
+            lister.compile(grid);
         }
         Ok(())
     }
@@ -209,25 +167,17 @@ impl<'s, 'a> Fill<'s, 'a> {
                 continue;
             }
             point[last] = number;
-            let (mut value, has_option) = match &self.others {
-                None => (line_sets::mex(lines, |_| false), false),
+            let value = match &self.others {
+                None => line_sets::value(lines, None, solver.convention),
                 Some((lister, _)) if !lister.mark(&point, known, marks)? => {
                     known.grid.set(index, EXCLUDED);
                     continue;
                 }
                 Some(_) if marks.open.is_empty() && !solver.is_due_to_grow() => {
-                    let marks = &solver.marks;
-                    (line_sets::mex(lines, |value| marks.stamps.has(value)), marks.has_option)
+                    line_sets::value(lines, Some(&solver.marks), solver.convention)
                 }
                 Some(_) => return solver.solve(&point).map(|_| index + 1 - start),
             };
-            if value == 0
-                && solver.convention.is_misere()
-                && !has_option
-                && lines.iter().all(LineSets::is_empty)
-            {
-                value = 1;
-            }
             if value >= solver.known.grid.limit() {
                 return solver.set(&point, value).map(|()| index + 1 - start);
             }

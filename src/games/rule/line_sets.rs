@@ -7,7 +7,9 @@
 
 use super::grid::{Bounds, Grid, is_value};
 use super::lines::Line;
+use super::marks::Marks;
 use super::program::Point;
+use crate::engine::Convention;
 
 /// The sets of all the lines in one direction.
 pub struct LineSets {
@@ -100,14 +102,23 @@ impl LineSets {
         &self.bits[self.current * self.words..][..self.words]
     }
 
-    pub fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.set().iter().all(|&word| word == 0)
     }
 }
 
+/// The value of the point now visited, whose options are those on its lines and any `others`.
+#[inline(always)]
+pub fn value(lines: &[LineSets], others: Option<&Marks>, convention: Convention) -> u32 {
+    let least = mex(lines, |value| others.is_some_and(|marks| marks.stamps.has(value)));
+    let is_final =
+        || !others.is_some_and(|marks| marks.has_option) && lines.iter().all(LineSets::is_empty);
+    if least == 0 && convention.is_misere() && is_final() { 1 } else { least }
+}
+
 /// The least value that is in none of the current sets, and that `is_taken` does not claim.
 #[inline(always)]
-pub fn mex(lines: &[LineSets], is_taken: impl Fn(u32) -> bool) -> u32 {
+fn mex(lines: &[LineSets], is_taken: impl Fn(u32) -> bool) -> u32 {
     let first = lines.iter().map(|sets| sets.full[sets.current] as usize).max().unwrap_or(0);
     // With their number fixed, the sets' addresses stay in registers.
     match lines {

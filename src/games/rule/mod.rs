@@ -16,6 +16,7 @@ mod marks;
 mod parse;
 mod position;
 mod program;
+mod share;
 mod solver;
 mod stored;
 mod table;

@@ -30,12 +30,19 @@ const LONGEST_SHOWN: usize = 12;
 pub struct Methods {
     pub compiled: bool,
     pub lines: bool,
-    /// Threads share a box out if its positions take this many seconds each.
-    pub worth_sharing: f64,
+    pub sharing: Sharing,
+}
+
+/// When the threads share a box out.
+#[derive(Clone, Copy, Debug)]
+pub enum Sharing {
+    IfFaster,
+    #[cfg(test)]
+    Forced(bool),
 }
 
 impl Methods {
-    pub const ALL: Methods = Methods { compiled: true, lines: true, worth_sharing: 1.5e-6 };
+    pub const ALL: Methods = Methods { compiled: true, lines: true, sharing: Sharing::IfFaster };
 }
 
 pub struct Solver<'a> {

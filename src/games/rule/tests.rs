@@ -10,7 +10,7 @@ use super::compile::Compiled;
 use super::grid::Bounds;
 use super::lines::Line;
 use super::program::{Point, Program};
-use super::solver::Methods;
+use super::solver::{Methods, Sharing};
 use super::table::point_of;
 use super::{EXAMPLES, Game, Source, Tabulated, judge};
 use crate::engine::Convention;
@@ -205,7 +205,7 @@ fn every_method() -> impl Iterator<Item = Methods> {
     (0..8).map(|bits| Methods {
         compiled: bits & 1 != 0,
         lines: bits & 2 != 0,
-        worth_sharing: if bits & 4 != 0 { 0.0 } else { f64::INFINITY },
+        sharing: Sharing::Forced(bits & 4 != 0),
     })
 }
 

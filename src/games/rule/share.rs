@@ -1,0 +1,148 @@
+//! Solving the rows of a box on all threads.
+//!
+//! Threads take rows in turn. Each marks the options that are known, and then waits for the few
+//! that others are still working on. The sets of the lines pass from row to row in order.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+
+use super::grid::{Bounds, EXCLUDED, UNKNOWN, is_value};
+use super::line_sets::{self, LineSets};
+use super::marks::{Lister, Marks};
+use super::program::Point;
+use super::solver::{Sharing, Solver};
+
+/// A position that looks outside the grid more often than this is left to one thread, which can
+/// make the grid grow.
+const MOST_LOOKUPS: u64 = 64;
+/// Rows that take fewer seconds than this are not worth trying to share.
+const CHEAPEST_ROW: f64 = 1e-6;
+const LONGEST_PAUSE: u32 = 64;
+
+/// Where a thread left off.
+pub struct Stop {
+    pub first_left: usize,
+    /// A value that it found, and that the grid has no room for yet.
+    pub large_value: Option<(Point, u32)>,
+}
+
+/// Solves `rows` until one is unusual, as with a move to a later row or an error. That is left for
+/// one thread to deal with. `lister` has the moves that are not along `lines`.
+pub fn solve(
+    solver: &Solver,
+    lister: &Lister,
+    lines: &mut [LineSets],
+    bounds: &Bounds,
+    rows: Range<usize>,
+) -> Vec<Stop> {
+    let Solver { known, convention, run, .. } = solver;
+    let (next, stopped) = (AtomicUsize::new(rows.start), AtomicBool::new(false));
+    let (lines, lines_are_at) =
+        ((!lines.is_empty()).then(|| Mutex::new(lines)), AtomicUsize::new(rows.start));
+    let wait_until = |is_ready: &dyn Fn() -> bool| {
+        let mut spins = 0_u64;
+        while !is_ready() && !stopped.load(Relaxed) {
+            spins += 1;
+            if spins < 1 << 10 { std::hint::spin_loop() } else { std::thread::yield_now() }
+        }
+        is_ready()
+    };
+    // Marks all the options of a point, and tells whether it is a position.
+    let list = |point: &Point, marks: &mut Marks| {
+        marks.outside.0 = 0;
+        if !run.check().and_then(|()| lister.mark(point, known, marks)).ok()? {
+            return Some(false);
+        }
+        let is_coming = |part: &Point| {
+            let is_solved = || is_value(known.get(part));
+            is_solved() || part < point && bounds.contains(part) && wait_until(&is_solved)
+        };
+        let is_whole = marks.outside.0 <= MOST_LOOKUPS && marks.open.iter().all(is_coming);
+        is_whole.then(|| marks.close(known)).map(|()| true)
+    };
+    let solve_row = |row: usize, marks: &mut Marks| {
+        let (point, left) = (bounds.point(row), || Stop { first_left: row, large_value: None });
+        let index = known.grid.bounds().index(&point);
+        let is_new = known.grid.get(index) == UNKNOWN;
+        let is_due = is_new && list(&point, marks).ok_or_else(left)?;
+        let value = match &lines {
+            None => is_due.then(|| marks.value(*convention)),
+            Some(_) if !wait_until(&|| lines_are_at.load(Acquire) == row) => return Err(left()),
+            Some(lines) => {
+                let (mut lines, last) =
+                    (lines.lock().map_err(|_| left())?, point[bounds.max().len() - 1]);
+                for sets in lines.iter_mut() {
+                    if last == 0 || row == rows.start {
+                        sets.start_stretch(&point, &known.grid);
+                    }
+                    sets.advance(last, index, &known.grid);
+                }
+                is_due.then(|| line_sets::value(&lines, Some(marks), *convention))
+            }
+        };
+        match value {
+            Some(value) if value >= known.grid.limit() => {
+                return Err(Stop { first_left: row + 1, large_value: Some((point, value)) });
+            }
+            _ if is_new => known.grid.set(index, value.unwrap_or(EXCLUDED)),
+            _ => {}
+        }
+        if lines.is_some() {
+            lines_are_at.store(row + 1, Release);
+        }
+        Ok(())
+    };
+    let stops = run.on_each_thread(|_| {
+        let mut marks = Marks::default();
+        while !stopped.load(Relaxed)
+            && let row = next.fetch_add(1, Relaxed)
+            && row < rows.end
+        {
+            if let Err(stop) = solve_row(row, &mut marks) {
+                stopped.store(true, Relaxed);
+                return Some(stop);
+            }
+        }
+        None
+    });
+    stops.into_iter().flatten().collect()
+}
+
+/// Decides which batches to share, by their times. Threads that wait on each other can be slower
+/// than one, above all on a busy machine.
+pub struct Pace {
+    sharing: Sharing,
+    /// The seconds for a row, when one thread last had a batch to itself.
+    alone: f64,
+    /// The batches to wait before sharing again, and how many the next failure will make that.
+    pause: u32,
+    next_pause: u32,
+}
+
+impl Pace {
+    pub fn new(sharing: Sharing) -> Self {
+        Pace { sharing, alone: 0.0, pause: 0, next_pause: 1 }
+    }
+
+    pub fn is_for_sharing(&self) -> bool {
+        match self.sharing {
+            Sharing::IfFaster => self.pause == 0 && self.alone >= CHEAPEST_ROW,
+            #[cfg(test)]
+            Sharing::Forced(is_shared) => is_shared,
+        }
+    }
+
+    /// Takes note of a batch whose rows took `each` seconds.
+    pub fn note(&mut self, each: f64, was_shared: bool) {
+        if !was_shared {
+            (self.alone, self.pause) = (each, self.pause.saturating_sub(1));
+        } else if each < self.alone {
+            self.next_pause = 1;
+        } else {
+            (self.pause, self.next_pause) =
+                (self.next_pause, LONGEST_PAUSE.min(2 * self.next_pause));
+        }
+    }
+}
