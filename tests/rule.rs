@@ -99,6 +99,10 @@ fn a_position_may_be_a_sum() {
         ("'n -> n - k for k in {1, 1, 2}' --position 1000000".into(), 1, &["999999"]),
         ("'n -> n/2 if n > 0' --position 2^64-1".into(), 0, &[]),
         ("'n -> n + 1 if n < 1e6' --position 1".into(), 1, &["2"]),
+        ("'n -> n + k for k in 1..n; where n <= 3000' --position 1".into(), 0, &[]),
+        ("'n -> n - k for k in 2..n' --position 300000".into(), 150_000, &["1", "0"]),
+        // The odd numbers, at which these rules fail, are never reached.
+        ("'n -> n - 2 if 1/(1 - n % 2) > 0' --position 300002".into(), 1, &["300000"]),
     ] {
         let report = sandbox.json(&format!("rule {line}"));
         assert_eq!(
@@ -155,6 +159,13 @@ fn a_larger_box_reuses_what_is_stored_and_a_smaller_one_keeps_it() {
 }
 
 #[test]
+fn rising_moves_need_little_memory() {
+    let rules = "'n -> n + k for k in 1..n; where n <= 4000' --max 4000 --memory 16M";
+    let values = values(&Sandbox::new(), rules);
+    assert_eq!((values[4000], values[2000], values[1999]), (0, 2000, 0));
+}
+
+#[test]
 fn other_rules_never_share_a_table() {
     let sandbox = Sandbox::new();
     let tables = ["maximum-nim", "maximum-nim --set c=3", "maximum-nim --misere", "'n -> n - 1'"]
@@ -198,6 +209,11 @@ fn a_mistake_is_shown_with_its_line_and_a_caret() {
         ("n -> n - 1 if n = 3", "write =="),
         ("n -> n - n for n in 1..2", "already has a meaning"),
         ("n -> [1] + 2", "each part of a sum"),
+        ("n -> n - k\nfor k in 1..n", "a statement ends with its line"),
+        ("x, y -> (x - 1, y)", "no round brackets"),
+        ("n -> n - k for k in [1, 3]", "stands in braces"),
+        ("n -> n - k for k in 1..0.5*n", "half of n is n/2"),
+        ("n -> n - 1 where n > 2", "goes after if"),
         ("n -> g(n)", "unknown function"),
         ("a,b,c,d,e,f,g,h,i -> 0", "up to 8 numbers"),
         (&format!("n -> {}n{}", "(".repeat(600), ")".repeat(600)), "500 operations deep"),
@@ -227,6 +243,8 @@ fn rules_that_make_no_game_are_refused_with_the_position() {
         ("'n -> n - k for k in 1..1e15 if k < 3'", "at n = 0: the loops take more than 2^32 steps"),
         ("wythoff --max 1e6", "the box up to 1000000,1000000 needs"),
         ("wythoff --max 2^64-1", "needs"),
+        ("wythoff --max 1,000", "write a thousand as 1000"),
+        ("'n -> n + k for k in 1..n'", "play from n = 1 seems never to end"),
         ("wythoff --max 1,2,3", "one for each of x, y"),
         ("wythoff --position 3", "not a position"),
         ("chocolate --position 0,5,0", "fails where"),

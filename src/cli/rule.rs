@@ -92,6 +92,13 @@ fn setting(typed: &str) -> Result<(String, i128)> {
     Ok((name.trim().to_owned(), value))
 }
 
+fn bounds(typed: &str) -> Result<Vec<u64>> {
+    if number::items(typed).skip(1).any(|item| item.len() == 3 && item.starts_with('0')) {
+        bad_input!("commas part the variables' bounds; write a thousand as 1000");
+    }
+    number::items(typed).map(number::whole).collect()
+}
+
 pub fn run(Args { rules, max, name, game: options }: Args) -> Result<()> {
     let (source, convention) = (rules.source()?, rules.misere.convention());
     let (store, heading) = (options.open()?, rules.heading(&source));
@@ -106,13 +113,10 @@ pub fn run(Args { rules, max, name, game: options }: Args) -> Result<()> {
         )
         .deliver(&options);
     }
-    let max = match max {
-        Some(typed) => number::items(&typed)
-            .map(number::whole)
-            .collect::<Result<_>>()
-            .map_err(|error| error.at("--max"))?,
-        None => source.usual_max(),
-    };
+    let max = max.map_or_else(
+        || Ok(source.usual_max()),
+        |typed| bounds(&typed).map_err(|error| error.at("--max")),
+    )?;
     let Tabulated { table, rows, name, ranges } =
         Tabulated::new(&source, convention, &max, name.as_deref(), &store)?;
     let spans = joined(

@@ -87,7 +87,10 @@ pub trait Notation: Ruleset + Sized {
         }
         let legal = some_moves(self, position, 3, |_| true)?;
         let legal = joined(legal.iter().map(|choice| quoted(&choice.words)), ", ");
-        bad_input!("the rules do not allow {}; they do allow {legal}", quoted(typed))
+        bad_input!(
+            "the rules do not allow {}; among the moves that they allow are {legal}",
+            quoted(typed)
+        )
     }
 }
 

@@ -98,8 +98,16 @@ impl Parser<'_, Variables> {
         let clause = if self.take("{") {
             let members =
                 if self.peek().1 == Token::Symbol("}") { Vec::new() } else { self.numbers()? };
+            if self.peek().1 == Token::Symbol("..") {
+                return self.fail(
+                    self.peek().0,
+                    "a set lists its members; a range stands alone, as in k in 1..3",
+                );
+            }
             self.expect("}", "expected an operator, a comma or }")?;
             Clause::Set(slot, members)
+        } else if self.peek().1 == Token::Symbol("[") {
+            return self.fail(self.peek().0, "a set stands in braces, as in {1, 3, 4}");
         } else {
             let first = self.number()?;
             self.expect("..", "expected a range such as 1..10, or a set such as {1, 3, 4}")?;

@@ -77,7 +77,11 @@ impl Syntax {
             '0'..='9' => {
                 // The dots of a range are not those of a number.
                 let word = text.split(|c| !in_word(c) && c != '.').next().unwrap_or(text);
-                return next(word.split("..").next().unwrap_or(word));
+                let word = word.split("..").next().unwrap_or(word);
+                let fraction =
+                    || format!("{} is not a whole number; half of n is n/2", quoted(word));
+                return next(word)
+                    .map_err(|cause| if word.contains('.') { fraction() } else { cause });
             }
             _ => return next(text),
         };

@@ -169,7 +169,7 @@ mod tests {
             assert_eq!(Game.write(&Game.read_move(&start, typed).unwrap().to), "1,3,4");
         }
         let fault = Game.read_move(&start, "6 3").unwrap_err().to_string();
-        assert!(fault.contains("they do allow 'move 1 to 0'"), "{fault}");
+        assert!(fault.contains("they allow are 'move 1 to 0'"), "{fault}");
     }
 
     #[test]

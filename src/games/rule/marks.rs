@@ -134,17 +134,16 @@ impl Marks {
         let bounds = known.grid.bounds();
         match turn {
             Turn::Option => self.has_option = true,
+            Turn::Negative => return,
             Turn::Excluded(point) if bounds.contains(&point) => {
                 return known.grid.set(bounds.index(&point), EXCLUDED);
             }
-            _ => return,
+            Turn::Excluded(point) => return self.count_outside(&point),
         }
-        for part in parts.iter().filter(|part| !bounds.contains(part)) {
-            self.outside = (
-                self.outside.0 + 1,
-                std::array::from_fn(|place| part[place].max(self.outside.1[place])),
-            );
-        }
+        parts
+            .iter()
+            .filter(|part| !bounds.contains(part))
+            .for_each(|part| self.count_outside(part));
         match value_of(parts, known) {
             Some(_) if parts.is_empty() => self.stamps.insert(convention.final_value() as u32),
             Some(value) => self.stamps.insert(value),
@@ -153,6 +152,11 @@ impl Marks {
                 self.ends.push(self.open.len());
             }
         }
+    }
+
+    fn count_outside(&mut self, part: &Point) {
+        let (count, largest) = self.outside;
+        self.outside = (count + 1, std::array::from_fn(|place| part[place].max(largest[place])));
     }
 
     fn open_bytes(&self) -> f64 {

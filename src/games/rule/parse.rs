@@ -24,6 +24,15 @@ impl Program {
         let starts_with = |parser: &Parser, span: &Range<usize>, word| {
             parser.tokens[span.start].1 == Token::Name(word)
         };
+        if let Some(span) = spans
+            .iter()
+            .find(|span| starts_with(&parser, span, "for") || starts_with(&parser, span, "if"))
+        {
+            return parser.fail(
+                parser.tokens[span.start].0,
+                "a statement ends with its line; put this on the line of its move",
+            );
+        }
         // Constants come first and `where` last, so that each may stand anywhere.
         let mut lines = Vec::new();
         for span in &spans {
@@ -93,6 +102,12 @@ fn read<'a, T>(
     match parser.peek() {
         _ if parser.next == span.end => Ok(found),
         (at, Token::Symbol(")" | "]" | "}")) => parser.fail(at, "this bracket was never opened"),
+        (at, Token::Name("where")) => {
+            parser.fail(at, "a move's condition goes after if; where is a statement of its own")
+        }
+        (at, Token::Symbol("not") | Token::Name("in")) => {
+            parser.fail(at, "only a loop has in; a condition compares, as in k != 2 && k != 3")
+        }
         (at, Token::Symbol("=")) => parser.fail(at, "write == to compare"),
         (at, Token::Symbol("->")) => {
             parser.fail(at, "a statement has one arrow; end the last with ; or a new line")
@@ -106,6 +121,9 @@ fn constant(parser: &mut Parser, settings: &[(String, i128)]) -> Result<String> 
     parser.next += 1;
     let name = parser.new_name()?;
     parser.expect("=", "expected =, as in let c = 3")?;
+    if parser.peek().1 == Token::Symbol("{") {
+        return parser.fail(parser.peek().0, "a constant is a number; write a set in its loop");
+    }
     let (at, number) = (parser.peek().0, parser.number()?);
     let set = settings.iter().rfind(|setting| setting.0 == name).map(|setting| Ok(setting.1));
     let value = match set.unwrap_or_else(|| number.value(&[])) {
@@ -204,7 +222,15 @@ fn option(parser: &mut Parser, arity: usize) -> Result<Vec<Term>> {
 }
 
 fn position(parser: &mut Parser, arity: usize) -> Result<Vec<Node>> {
-    let (at, numbers) = (parser.peek().0, parser.numbers()?);
+    let (at, mut depth) = (parser.peek().0, 0);
+    let mut ahead = parser.tokens[parser.next..].iter().map_while(|&(_, token)| {
+        depth += i32::from(token == Token::Symbol("(")) - i32::from(token == Token::Symbol(")"));
+        (depth > 0).then_some((depth, token))
+    });
+    if ahead.any(|inside| inside == (1, Token::Symbol(","))) {
+        return parser.fail(at, "a position has no round brackets; write it like x - 1, y");
+    }
+    let numbers = parser.numbers()?;
     if numbers.len() != arity {
         let hint = if numbers.len() > arity { "; a sum is written [a] + [b]" } else { "" };
         let (due, found) = (counted(arity as u64, "number"), numbers.len());

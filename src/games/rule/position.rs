@@ -4,16 +4,19 @@ use rustc_hash::FxHashSet;
 
 use super::fill::Fill;
 use super::game::Game;
-use super::grid::Bounds;
+use super::grid::{Bounds, UNKNOWN};
 use super::lines::Line;
 use super::program::{Point, Program};
 use super::solver::{Methods, Solver};
 use crate::engine::{Convention, Judge, Values, judge_by_search};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::run::Run;
 
 /// A position starts with a grid for its whole box if that has no more points than this.
 const LARGEST_FIRST_GRID: usize = 1 << 24;
+/// The box is filled once play has met so many unsolved options: a 64th of it, within these bounds.
+const LEAST_PATIENCE: usize = 1 << 16;
+const MOST_PATIENCE: usize = 1 << 22;
 
 /// A judge for `sum` and all that follows from it.
 pub fn judge<'a>(
@@ -30,6 +33,7 @@ pub fn judge<'a>(
     Ok(Box::new(Distinct(Box::new(Solved { game, solver }))))
 }
 
+/// Solves just what play reaches, unless that proves to be much of the box, which is quicker filled.
 fn solve<'a>(
     program: &'a Program,
     sum: &[Point],
@@ -39,35 +43,47 @@ fn solve<'a>(
     let largest: Point =
         std::array::from_fn(|place| sum.iter().map(|point| point[place]).max().unwrap_or(0));
     let most = &largest[..program.arity()];
-    let hull = Bounds::new(most);
-    // Where play reaches a whole box, it is quicker to fill it.
-    let fills = |point: &Point| {
-        Bounds::new(&point[..program.arity()]).is_some_and(|own| reaches_all(program, &own))
+    let new_solver = |bounds| Solver::new(program, convention, bounds, largest, Methods::ALL, run);
+    let filled = |bounds: Bounds| {
+        let (mut solver, stage) =
+            (new_solver(bounds)?, run.stage("positions", bounds.volume() as u64));
+        Fill::new(&mut solver, bounds).run(|_, rows| {
+            stage.set(rows.end as u64);
+            Ok(())
+        })?;
+        Ok(solver)
     };
-    let bounds = match hull {
-        _ if sum.contains(&largest) && fills(&largest) => Bounds::within_memory(most, run)?,
-        Some(hull)
-            if hull.volume() <= LARGEST_FIRST_GRID && 16 * hull.volume() as u64 <= run.memory =>
-        {
-            hull
-        }
-        _ => Bounds::within_memory(&vec![0; most.len()], run)?,
-    };
-    let mut solver = Solver::new(program, convention, bounds, largest, Methods::ALL, run)?;
-    for point in sum {
-        if bounds.contains(point) && fills(point) {
-            let own = Bounds::within_memory(&point[..program.arity()], run)?;
-            let stage = run.stage("positions", own.volume() as u64);
-            Fill::new(&mut solver, own).run(|_, rows| {
-                stage.set(rows.end as u64);
-                Ok(())
-            })?;
-        }
-        solver.stage = run.stage("positions", 0);
-        solver.solve(point)?;
-        solver.stage = Default::default();
+    if sum.contains(&largest) && Bounds::new(most).is_some_and(|hull| reaches_all(program, &hull)) {
+        return filled(Bounds::within_memory(most, run)?);
     }
-    Ok(solver)
+    let hull = Bounds::within_memory(most, run).ok();
+    let is_small = |hull: &Bounds| {
+        hull.volume() <= LARGEST_FIRST_GRID && 16 * hull.volume() as u64 <= run.memory
+    };
+    let first_grid = hull
+        .filter(is_small)
+        .map_or_else(|| Bounds::within_memory(&vec![0; most.len()], run), Ok)?;
+    let as_needed = |patience| {
+        let mut solver = new_solver(first_grid)?;
+        (solver.patience, solver.stage) = (patience, run.stage("positions", 0));
+        for point in sum {
+            if solver.solve(point)? == UNKNOWN {
+                return Ok(None);
+            }
+        }
+        solver.stage = Default::default();
+        Ok::<_, Error>(Some(solver))
+    };
+    if let Some(hull) = hull {
+        match as_needed((hull.volume() / 64).clamp(LEAST_PATIENCE, MOST_PATIENCE))?
+            .map_or_else(|| filled(hull), Ok)
+        {
+            // The rules may fail only at positions that play does not reach.
+            Err(Error::Input(_) | Error::Refused(_)) => {}
+            solved => return solved,
+        }
+    }
+    Ok(as_needed(usize::MAX)?.expect("this patience never runs out"))
 }
 
 /// Whether every number can be lowered by itself to any smaller one, as in Nim.

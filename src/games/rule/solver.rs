@@ -1,8 +1,8 @@
 //! The value of any one position, and of all that it needs.
 //!
 //! G(p) = mex { xor of the values of an option's parts }. A position whose options are not all
-//! known waits on a stack while they are solved, the least first, and is then listed again. So a
-//! position costs its options once or twice, in whatever direction the moves go.
+//! known waits on a stack while some are solved, the farthest from it first, and is then listed again.
+//! Each wait is for four times as many as the last, which keeps both the stack and the listings few.
 //!
 //! Values are kept in a grid, where compiled code reads them. Those outside it go in a hash table,
 //! and the grid grows to take them in once that has cost as much as growing would.
@@ -16,7 +16,7 @@ use crate::run::{Run, Stage};
 use crate::text::show::{counted, grouped, joined};
 
 /// Play that never ends must raise the position for ever. It is given up once this many such
-/// moves, beyond the box that was asked for, are waiting.
+/// moves, beyond the box that was asked for, are waiting to be solved.
 const MOST_RISES: usize = 2_000_000;
 /// A look-up outside the grid costs about as much as this many new cells.
 const CELLS_PER_LOOKUP: u64 = 16;
@@ -60,6 +60,8 @@ pub struct Solver<'a> {
     asked: Point,
     /// The count of look-ups outside the grid at which to think of growing it.
     grow_at: u64,
+    /// How many more unsolved options it may meet.
+    pub patience: usize,
     /// What others hold for this job.
     pub other_bytes: f64,
 }
@@ -68,9 +70,9 @@ pub struct Solver<'a> {
 #[derive(Clone, Copy)]
 struct Waiting {
     point: Point,
-    /// Whether it has been listed, so that those above it on the stack follow from it.
-    is_begun: bool,
-    /// The rising moves that are waiting, up to and with this one.
+    /// How often it has been listed. After the first, those above it on the stack follow from it.
+    listings: u32,
+    /// The unsolved rising moves of the positions that lead to it.
     rises: usize,
 }
 
@@ -102,6 +104,7 @@ impl<'a> Solver<'a> {
             stage,
             asked,
             grow_at: FEWEST_LOOKUPS,
+            patience: usize::MAX,
             other_bytes: 0.0,
         })
     }
@@ -139,12 +142,13 @@ impl<'a> Solver<'a> {
         (4 * grid.bounds().volume() + hashed + stamps) as f64 + self.other_bytes
     }
 
-    /// The value of `root`, or [`EXCLUDED`].
+    /// The value of `root`, or [`EXCLUDED`]; or [`UNKNOWN`] if patience runs out, which leaves the
+    /// solver unfit for more.
     pub fn solve(&mut self, root: &Point) -> Result<u32> {
-        let mut stack = vec![Waiting { point: *root, is_begun: false, rises: 0 }];
+        let mut stack = vec![Waiting { point: *root, listings: 0, rises: 0 }];
         let mut solved = 0_u64;
-        while let Some(&Waiting { point, is_begun, .. }) = stack.last() {
-            if !is_begun && self.known.get(&point) != UNKNOWN {
+        while let Some(&Waiting { point, listings, .. }) = stack.last() {
+            if listings == 0 && self.known.get(&point) != UNKNOWN {
                 stack.pop();
                 continue;
             }
@@ -161,6 +165,10 @@ impl<'a> Solver<'a> {
                     self.stage.advance(256);
                 }
             } else {
+                let Some(patience) = self.patience.checked_sub(self.marks.open.len()) else {
+                    return Ok(UNKNOWN);
+                };
+                self.patience = patience;
                 self.set(&point, BEGUN)?;
                 self.wait_for_options(&mut stack)?;
             }
@@ -175,26 +183,28 @@ impl<'a> Solver<'a> {
         Ok(self.known.get(root))
     }
 
-    /// Puts the unsolved parts of the open options on the stack, above their position.
+    /// Puts some unsolved parts of the open options on the stack, above their position.
     fn wait_for_options(&mut self, stack: &mut Vec<Waiting>) -> Result<()> {
         let top = stack.len() - 1;
-        stack[top].is_begun = true;
-        let Waiting { point: from, mut rises, .. } = stack[top];
+        let Waiting { point: from, listings, mut rises } = stack[top];
+        stack[top].listings += 1;
         let open = &mut self.marks.open;
         open.retain(|part| !is_value(self.known.get(part)));
-        open.sort_unstable_by(|a, b| b.cmp(a));
+        open.sort_unstable();
         open.dedup();
         if let Some(again) = open.iter().find(|part| self.known.get(part) == BEGUN) {
             return Err(cycle(self.program, stack, again));
         }
-        for &point in &*open {
-            let is_beyond = point.iter().zip(&self.asked).any(|(number, most)| number > most);
-            rises += usize::from(point > from && is_beyond);
-            stack.push(Waiting { point, is_begun: false, rises });
-        }
+        let (lower, higher) = open.split_at(open.partition_point(|part| *part < from));
+        let is_beyond =
+            |part: &&Point| part.iter().zip(&self.asked).any(|(number, most)| number > most);
+        rises += higher.iter().filter(is_beyond).count();
+        let chosen = lower.iter().chain(higher.iter().rev()).take(4_usize.saturating_pow(listings));
+        stack.extend(chosen.map(|&point| Waiting { point, listings: 0, rises }));
+        stack[top + 1..].reverse();
         if rises > MOST_RISES {
             refuse!(
-                "play from {} seems never to end: after {} moves that raise the position, it is at {}",
+                "play from {} seems never to end: with over {} rising moves unsolved, it is at {}",
                 self.program.named(&stack[0].point),
                 grouped(MOST_RISES as u64),
                 self.program.named(&from)
@@ -242,7 +252,7 @@ impl<'a> Solver<'a> {
 
 /// The error for a move from the top of the stack back to the position `again`.
 fn cycle(program: &Program, stack: &[Waiting], again: &Point) -> Error {
-    let path = stack.iter().filter(|waiting| waiting.is_begun).map(|waiting| &waiting.point);
+    let path = stack.iter().filter(|waiting| waiting.listings > 0).map(|waiting| &waiting.point);
     let points: Vec<&Point> = path.skip_while(|&point| point != again).chain([again]).collect();
     let path = |points: &[&Point]| joined(points.iter().map(|point| program.written(point)), " → ");
     let shown = match points.len() {

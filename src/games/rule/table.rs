@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json};
 
 use super::examples::Source;
@@ -23,6 +24,7 @@ use crate::text::show::{counted, grouped};
 /// `verify --deep` gives this many steps of the loops to the first rows, and as many to a sample.
 const DEEP_STEPS: u64 = 10_000_000;
 const SAMPLE: usize = 1000;
+const MOST_REMEMBERED: usize = 1 << 19;
 
 const GAME: &str = "rule";
 pub const ENTRY: Entry = Entry::new(GAME, recognise, Columns::NONE);
@@ -130,16 +132,25 @@ impl Kind {
         let (mut verifier, mut plain) =
             (Verifier::new(table, &game, self.convention, run), Plain::new(&game, run));
         let is_searched = self.convention.is_misere() && game.program.splits();
+        let mut recent = FxHashMap::default();
         let mut check = |row: u64| {
             let row = table.row_codes(row)?;
             let point = point_of(&row, arity);
             let name = game.program.named(&point);
             let stored = |part: &Point| {
-                let key = part.map(Cell::Integer);
-                match table.find(&key[..arity])? {
-                    Some(row) => table.code(arity, row),
-                    None => plain.of_sum(&[*part], self.convention),
+                if let Some(&value) = recent.get(part) {
+                    return Ok(value);
                 }
+                let key = part.map(Cell::Integer);
+                let value = match table.find(&key[..arity])? {
+                    Some(row) => table.code(arity, row)?,
+                    None => plain.of_sum(&[*part], self.convention)?,
+                };
+                // Stored keys are slow to search.
+                if table.header().key.is_stored() && recent.len() < MOST_REMEMBERED {
+                    recent.insert(*part, value);
+                }
+                Ok(value)
             };
             let checked = match is_searched {
                 true => verifier.afresh(&[point], row[arity], name),
@@ -169,9 +180,13 @@ impl Kind {
         let picked = std::iter::repeat_with(|| random.random_range(first..table.rows()));
         let sampled =
             count_checked(&mut std::iter::once(table.rows() - 1).chain(picked).take(SAMPLE))?;
-        let (first, sampled) = (counted(first, "row"), grouped(sampled));
+        let rest = match sampled {
+            0 => "; the rest cost too much to check".to_owned(),
+            _ => format!(", and {} sampled from the rest", grouped(sampled)),
+        };
         Ok(vec![format!(
-            "The rules that the table holds bear out its first {first}, and {sampled} sampled from the rest."
+            "The rules that the table holds bear out its first {}{rest}.",
+            counted(first, "row")
         )])
     }
 }
