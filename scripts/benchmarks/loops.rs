@@ -46,7 +46,7 @@ fn divisors(max: usize, seen: &mut Seen) -> Vec<u32> {
     let mut g = vec![0; max + 1];
     for n in 1..max + 1 {
         for d in 1..n {
-            if n as u32 % d as u32 == 0 {
+            if (n as u32).is_multiple_of(d as u32) {
                 seen.mark(g[n - d], n);
             }
         }

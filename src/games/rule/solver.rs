@@ -1,8 +1,8 @@
 //! The value of any one position, and of all that it needs.
 //!
 //! G(p) = mex { xor of the values of an option's parts }. A position whose options are not all
-//! known waits on a stack while some are solved, the farthest from it first, and is then listed again.
-//! Each wait is for four times as many as the last, which keeps both the stack and the listings few.
+//! known waits on a stack while some are solved, the farthest from it first, and is then listed
+//! again. Each wait is for four times as many as the last, so the stack is short and listings few.
 //!
 //! Values are kept in a grid, where compiled code reads them. Those outside it go in a hash table,
 //! and the grid grows to take them in once that has cost as much as growing would.
