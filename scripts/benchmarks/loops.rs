@@ -66,6 +66,20 @@ fn grundy(max: usize, seen: &mut Seen) -> Vec<u32> {
     g
 }
 
+/// A move adds to the number at most as much again, and may not pass `max`.
+fn rising(max: usize, seen: &mut Seen) -> Vec<u32> {
+    let mut g = vec![0; max + 1];
+    for n in (0..max + 1).rev() {
+        for k in 1..n + 1 {
+            if n + k <= max {
+                seen.mark(g[n + k], n);
+            }
+        }
+        g[n] = seen.mex(n);
+    }
+    g
+}
+
 fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     let max = arguments[2].parse().expect("MAX is a number");
@@ -75,6 +89,7 @@ fn main() {
         "near-diagonal" => wythoff::<1>(max, seen),
         "divisors" => divisors(max, seen),
         "grundy" => grundy(max, seen),
+        "rising" => rising(max, seen),
         other => panic!("there is no loop for {other}"),
     };
     let digest = |total: u64, &value: &u32| total.wrapping_mul(31).wrapping_add(value.into());

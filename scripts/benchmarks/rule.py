@@ -14,6 +14,7 @@ NEAR_DIAGONAL = (
     "x, y -> x - k, y - l for k in 1..x, l in max(1, k - 1)..min(y, k + 1)"
 )
 GRUNDYS = "n -> [a] + [n - a] for a in 1..n/2 if 2*a != n"
+RISING = "n -> n + k for k in 1..n; where n <= 40000"
 
 
 def plain_loop(bench: Bench, game: str, most: int) -> Measured:
@@ -60,4 +61,5 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "near-diagonal": partial(beside_loop, "near-diagonal", NEAR_DIAGONAL, 600, 1 / 3),
     "divisors": partial(beside_loop, "divisors", "divisors", 40_000, 1 / 3),
     "grundy": partial(beside_loop, "grundy", GRUNDYS, 100_000, 1 / 3),
+    "rising": partial(beside_loop, "rising", RISING, 40_000, 1 / 3),
 }

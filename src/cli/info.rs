@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::shared::{print, print_json};
 use crate::error::Result;
-use crate::games::rule;
+use crate::games;
 use crate::table::{Column, Source, Table, VERSION};
 use crate::text::show::{counted, grouped, joined, printable, size};
 
@@ -36,7 +36,8 @@ pub fn run(args: Args) -> Result<()> {
         }
         return print_json(&report);
     }
-    let rules = rule::rules_of(header);
+    let rules = games::rules(header);
+    let rules = rules.as_deref();
     let parameters =
         header.parameters.iter().filter(|(_, value)| rules.is_none() || value.as_str() != rules);
     let parameters = parameters.map(|(name, value)| format!("{name} = {}", brief(value)));

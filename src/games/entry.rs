@@ -37,6 +37,11 @@ pub trait TableKind {
     /// A title for its pictures, if there is a better one than the file's name.
     fn title(&self) -> Option<String>;
 
+    /// The rules as the user stated them, if the table holds them as one of its parameters.
+    fn rules(&self) -> Option<&str> {
+        None
+    }
+
     /// Checks the certificate of `table`, which has this header, and if `deep` recomputes rows from
     /// the rules. The lines returned say what holds. A fault is [`crate::Error::Damaged`].
     fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>>;

@@ -51,6 +51,11 @@ pub fn title(header: &Header) -> Option<String> {
     recognise(header)?.title()
 }
 
+/// The rules that a table holds, as [`TableKind::rules`] says.
+pub fn rules(header: &Header) -> Option<String> {
+    Some(recognise(header)?.rules()?.to_owned())
+}
+
 /// Has a table's own game check it, as [`TableKind::verify`] says.
 pub fn verify(table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
     match recognise(table.header()) {

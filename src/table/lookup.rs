@@ -1,6 +1,6 @@
 //! Finding a row by its key: by arithmetic or binary search, and past the end by the period.
 
-use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::{Cell, Key, Kind, Source, Table, column};
 use crate::error::{Result, bad_input, refuse};
@@ -87,16 +87,9 @@ impl Table {
     }
 
     fn search(&self, key: &[Cell]) -> Result<Option<u64>> {
-        let (mut low, mut high) = (0, self.rows());
-        while low < high {
-            let middle = low + (high - low) / 2;
-            match self.stored_key(&self.row_codes(middle)?)?.as_slice().cmp(key) {
-                Ordering::Less => low = middle + 1,
-                Ordering::Greater => high = middle,
-                Ordering::Equal => return Ok(Some(middle)),
-            }
-        }
-        Ok(None)
+        let key_of = |row| self.stored_key(&self.row_codes(row)?);
+        let row = partition_point(0..self.rows(), |row| Ok(key_of(row)?.as_slice() < key))?;
+        Ok((row < self.rows() && key_of(row)? == key).then_some(row))
     }
 
     fn stored_key(&self, codes: &[u64]) -> Result<Vec<Cell<'_>>> {
@@ -107,4 +100,14 @@ impl Table {
         };
         parts.map(part).collect()
     }
+}
+
+/// The first of `rows` that is not before what is sought, by binary search; or else their end.
+pub fn partition_point(rows: Range<u64>, is_before: impl Fn(u64) -> Result<bool>) -> Result<u64> {
+    let Range { start: mut low, end: mut high } = rows;
+    while low < high {
+        let middle = low.midpoint(high);
+        if is_before(middle)? { low = middle + 1 } else { high = middle }
+    }
+    Ok(low)
 }

@@ -21,6 +21,7 @@ pub(crate) use column::{Column, GRUNDY, INDEX, Kind, NULL, OUTCOME, Source};
 pub(crate) use header::{Certificate, Header, ProvedPeriod};
 pub(crate) use key::Key;
 pub(crate) use layout::VERSION;
+pub(crate) use lookup::partition_point;
 pub use reader::Table;
 pub(crate) use reader::is_table;
 pub(crate) use writer::Writer;

@@ -7,6 +7,7 @@ use crate::analysis::scan::{BATCH, count, pieces, scan};
 use crate::analysis::{Data, Value};
 use crate::error::{Error, Result, bad_input};
 use crate::run::Run;
+use crate::table::partition_point;
 use crate::text::show::printable;
 
 pub struct Selection<'a> {
@@ -88,16 +89,12 @@ fn rows_in(data: &Data, range: RangeInclusive<u64>) -> Result<Range<u64>> {
     if data.key()[0].is_text {
         bad_input!("--range needs numbers in the first column, and {name} is text");
     }
-    let rows_below = |bound: i128| -> Result<u64> {
-        let Range { start: mut low, end: mut high } = data.all();
-        while low < high {
-            let middle = low + (high - low) / 2;
-            match data.row(middle)?.as_deref() {
-                Some([Value::Number(key), ..]) if *key >= bound => high = middle,
-                _ => low = middle + 1,
-            }
-        }
-        Ok(low)
+    let rows_below = |bound: i128| {
+        partition_point(data.all(), |row| {
+            Ok(
+                !matches!(data.row(row)?.as_deref(), Some([Value::Number(key), ..]) if *key >= bound),
+            )
+        })
     };
     let (first, last) = range.into_inner();
     let rows = rows_below(first.into())?..rows_below(i128::from(last) + 1)?;

@@ -33,8 +33,9 @@ pub const EXAMPLES: [(&str, &str); 13] = examples![
 /// Rules, with what to call them.
 pub struct Source {
     pub(super) program: Program,
-    /// The example that they are, with its constants at any values.
-    example: Option<(&'static str, &'static str)>,
+    /// That of the example that they are, with its constants at any values.
+    title: Option<&'static str>,
+    name: String,
 }
 
 impl Source {
@@ -44,8 +45,13 @@ impl Source {
             text.trim().chars().all(|letter| letter.is_alphanumeric() || "-_./\\".contains(letter));
         let name = text.trim().to_lowercase().replace('_', "-");
         match EXAMPLES.into_iter().find(|example| example.0 == name) {
-            Some(example) => {
-                Ok(Source { program: Program::parse(example.1, settings)?, example: Some(example) })
+            Some((name, text)) => {
+                let program = Program::parse(text, settings)?;
+                let name = match is_exactly(text, &program) {
+                    true => format!("rule-{name}"),
+                    false => format!("rule-{name}-{}", short_digest(&program)),
+                };
+                Ok(Source { program, title: title_of(text), name })
             }
             None if is_name && !name.is_empty() => bad_input!(
                 "{} is neither rules, which have ->, nor @FILE, nor an example: {}",
@@ -57,9 +63,13 @@ impl Source {
     }
 
     pub(super) fn of(program: Program) -> Self {
-        Source {
-            example: EXAMPLES.into_iter().find(|example| is_exactly(example.1, &program)),
-            program,
+        match EXAMPLES.into_iter().find(|example| is_exactly(example.1, &program)) {
+            Some((name, text)) => {
+                Source { program, title: title_of(text), name: format!("rule-{name}") }
+            }
+            None => {
+                Source { name: format!("rule-{}", short_digest(&program)), title: None, program }
+            }
         }
     }
 
@@ -74,21 +84,24 @@ impl Source {
     }
 
     pub fn title(&self) -> Option<&'static str> {
-        self.example?.1.lines().next()?.strip_prefix("# ")
+        self.title
     }
 
     /// The name of their table. Rules that are not just an example are known by their digest, so
     /// edited ones get a new table.
-    pub fn name(&self) -> String {
-        let digest = digest::of_lines([self.text()]);
-        match self.example {
-            Some((name, text)) if is_exactly(text, &self.program) => format!("rule-{name}"),
-            Some((name, _)) => format!("rule-{name}-{}", digest::shortened(&digest)),
-            None => format!("rule-{}", digest::shortened(&digest)),
-        }
+    pub fn name(&self) -> &str {
+        &self.name
     }
+}
+
+fn title_of(example: &str) -> Option<&str> {
+    example.lines().next()?.strip_prefix("# ")
 }
 
 fn is_exactly(example: &str, program: &Program) -> bool {
     Program::parse(example, &[]).is_ok_and(|example| example.text == program.text)
+}
+
+fn short_digest(program: &Program) -> String {
+    digest::shortened(&digest::of_lines([&program.text])).to_owned()
 }

@@ -138,7 +138,7 @@ impl Marks {
             Turn::Excluded(point) if bounds.contains(&point) => {
                 return known.grid.set(bounds.index(&point), EXCLUDED);
             }
-            Turn::Excluded(point) => return self.count_outside(&point),
+            Turn::Excluded(_) => return,
         }
         parts
             .iter()

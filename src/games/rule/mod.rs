@@ -27,4 +27,4 @@ pub use examples::{EXAMPLES, Source};
 pub use game::Game;
 pub use position::judge;
 pub use stored::Tabulated;
-pub use table::{ENTRY, rules_of};
+pub use table::ENTRY;

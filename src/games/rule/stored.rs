@@ -9,14 +9,15 @@ use super::examples::Source;
 use super::fill::Fill;
 use super::game::Game;
 use super::grid::{Bounds, is_value};
-use super::program::{Point, Program};
+use super::marks::Known;
+use super::program::{MOST_VARIABLES, Point, Program};
 use super::solver::{Methods, Solver};
 use super::table::{header, later_bounds, point_of};
-use crate::engine::{Convention, judge_by_search};
+use crate::engine::{Convention, Judge, judge_by_search};
 use crate::error::{Result, bad_input};
 use crate::run::Run;
 use crate::store::Store;
-use crate::table::{Table, Writer};
+use crate::table::{Table, Writer, partition_point};
 use crate::text::show::{counted, joined, quoted};
 
 const LONGEST_NAME: usize = 100;
@@ -76,8 +77,8 @@ impl Tabulated {
                 joined(&program.variables, ", ")
             ),
         };
-        let name =
-            name.map_or_else(|| Ok(source.name()), checked_name)? + convention.mark("-misere");
+        let name = name.map_or_else(|| Ok(source.name().to_owned()), checked_name)?
+            + convention.mark("-misere");
         let job =
             Job { program, convention, bounds: Bounds::within_memory(&max, run)?, methods, run };
         let boxed_name = format!("{name}-{}", joined(&max, "x"));
@@ -192,39 +193,44 @@ impl Job<'_> {
             self.reuse(table, &mut solver)?;
         }
         let stage = run.stage("positions", bounds.volume() as u64).resumed_at(first as u64);
-        let mut values = Vec::new();
         let filled = Fill::new(&mut solver, bounds).run(|solver, rows| {
-            let rows = rows.start.max(first)..rows.end;
-            if rows.is_empty() {
-                return Ok(());
+            // A search may take long over one row, so each is shown and kept as it comes.
+            let step = if is_searched { 1 } else { rows.len() };
+            for start in (rows.start.max(first)..rows.end).step_by(step) {
+                let end = rows.end.min(start + step);
+                self.write(start..end, &solver.known, search.as_deref_mut(), writer)?;
+                stage.set(end as u64);
+                writer.commit_if_due()?;
             }
-            let (grid, mut point) = (&solver.known.grid, bounds.point(rows.start));
-            if !are_keys_stored && search.is_none() && *grid.bounds() == bounds {
-                values.clear();
-                values.extend(rows.clone().map(|index| grid.get(index)));
-                writer.extend(&values)?;
-            } else {
-                for _ in rows.clone() {
-                    let cell = solver.known.get(&point);
-                    if is_value(cell) {
-                        let searched =
-                            search.as_mut().map(|search| search.value(&[point])).transpose()?;
-                        let mut row = [0; size_of::<Point>() / 8 + 1];
-                        row[..arity].copy_from_slice(&point[..arity]);
-                        row[arity] = searched.flatten().unwrap_or(cell.into());
-                        writer.push(&row[if are_keys_stored { 0 } else { arity }..=arity])?;
-                        if search.is_some() {
-                            stage.set(bounds.index(&point) as u64);
-                            writer.commit_if_due()?;
-                        }
-                    }
-                    bounds.step(&mut point);
-                }
-            }
-            stage.set(rows.end as u64);
-            writer.commit_if_due()
+            Ok(())
         });
         if is_searched { writer.keeping_rows(filled) } else { filled }
+    }
+
+    /// Writes the positions among some solved points, with the values that `search` gives, if any.
+    fn write(
+        &self,
+        points: Range<usize>,
+        known: &Known,
+        mut search: Option<&mut (dyn Judge<Point> + Send + '_)>,
+        writer: &mut Writer,
+    ) -> Result<()> {
+        let (arity, are_keys_stored) = (self.program.arity(), writer.header().key.is_stored());
+        if !are_keys_stored && search.is_none() && *known.grid.bounds() == self.bounds {
+            return writer.extend(&points.map(|index| known.grid.get(index)).collect::<Vec<_>>());
+        }
+        let (mut point, mut row) = (self.bounds.point(points.start), [0; MOST_VARIABLES + 1]);
+        for _ in points {
+            let cell = known.get(&point);
+            if is_value(cell) {
+                let searched = search.as_mut().map(|search| search.value(&[point])).transpose()?;
+                row[..arity].copy_from_slice(&point[..arity]);
+                row[arity] = searched.flatten().unwrap_or(cell.into());
+                writer.push(&row[if are_keys_stored { 0 } else { arity }..=arity])?;
+            }
+            self.bounds.step(&mut point);
+        }
+        Ok(())
     }
 
     fn reuse(&self, table: &Table, solver: &mut Solver) -> Result<()> {
@@ -248,16 +254,7 @@ impl Job<'_> {
     }
 
     fn rows_up_to_first_bound(&self, table: &Table) -> Result<u64> {
-        let (mut low, mut high) = (0, table.rows());
-        while low < high {
-            let middle = low.midpoint(high);
-            if table.code(0, middle)? <= self.bounds.max()[0] {
-                low = middle + 1
-            } else {
-                high = middle
-            }
-        }
-        Ok(low)
+        partition_point(0..table.rows(), |row| Ok(table.code(0, row)? <= self.bounds.max()[0]))
     }
 
     /// The rows of a table that lie in the box.

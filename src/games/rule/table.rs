@@ -51,11 +51,6 @@ pub fn header(program: &Program, convention: Convention, later: &[u64]) -> Heade
     Header::new(GAME, convention.noted_in(parameters), key, columns)
 }
 
-/// The rules that a table holds, if it is a table of rules.
-pub fn rules_of(header: &Header) -> Option<&str> {
-    header.text("rules").filter(|_| header.game == GAME)
-}
-
 /// The bounds of the later variables, as a header gives them.
 pub fn later_bounds(header: &Header, program: &Program) -> Option<Vec<u64>> {
     let bound = |name: &String| header.parameters.get("max")?.get(name)?.as_u64();
@@ -74,7 +69,7 @@ struct Kind {
 }
 
 fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
-    let program = Program::parse(rules_of(header)?, &[]).ok()?;
+    let program = Program::parse(header.text("rules")?, &[]).ok()?;
     let later = later_bounds(header, &program)?;
     Some(Box::new(Kind { source: Source::of(program), convention: Convention::of(header), later }))
 }
@@ -86,6 +81,10 @@ impl TableKind for Kind {
 
     fn title(&self) -> Option<String> {
         Some(self.source.title()?.to_owned() + self.convention.mark(", misère play"))
+    }
+
+    fn rules(&self) -> Option<&str> {
+        Some(self.source.text())
     }
 
     fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {

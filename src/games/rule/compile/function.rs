@@ -27,6 +27,7 @@ pub enum Exit {
 struct Body<'a> {
     code: Emitter<'a>,
     bounds: &'a Bounds,
+    conditions: &'a [Node],
     convention: Convention,
     /// The function's arguments after the point.
     cells: Value,
@@ -81,6 +82,7 @@ pub fn build(
     let mut body = Body {
         code,
         bounds,
+        conditions: &program.conditions,
         convention,
         cells,
         marks,
@@ -268,11 +270,21 @@ impl Body<'_> {
             self.code.builder.ins().bor(signs, number.value)
         });
         let is_negative = self.code.compare(IntCC::SignedLessThan, signs, 0);
-        self.code.builder.ins().brif(is_negative, next, &[], defer, &[]);
+        self.code.leave_if(is_negative, next);
+        self.require_position(&numbers, next);
+        self.code.builder.ins().jump(defer, &[]);
         self.code.builder.switch_to_block(unsolved);
         let is_excluded = self.code.compare(IntCC::Equal, cell, EXCLUDED.cast_signed().into());
         self.code.builder.ins().brif(is_excluded, next, &[], defer, &[]);
         self.code.builder.switch_to_block(added);
+    }
+
+    /// Goes to `otherwise` unless a part, none of whose numbers is negative, passes `where`.
+    fn require_position(&mut self, numbers: &[Number], otherwise: Block) {
+        let natural = |number: &Number| Number::new(number.value, number.low.max(0), number.high);
+        let outer = std::mem::replace(&mut self.code.slots, numbers.iter().map(natural).collect());
+        self.conditions.iter().for_each(|condition| self.code.require(condition, otherwise));
+        self.code.slots = outer;
     }
 
     /// Writes down the statement's number and the values of its loops.
