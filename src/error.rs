@@ -19,7 +19,7 @@ pub enum Error {
     Refused(String),
 
     /// A file is not what gametab wrote: damaged, cut short, or something else altogether.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}", one_line(path.display()))]
     Damaged {
         /// The file, which is left as it is.
         path: PathBuf,
@@ -28,7 +28,7 @@ pub enum Error {
     },
 
     /// The system refused to read or write a file.
-    #[error("cannot {action} {}: {source}", path.display())]
+    #[error("cannot {action} {}: {source}", one_line(path.display()))]
     File {
         /// What was tried, such as `read`.
         action: &'static str,
@@ -42,7 +42,7 @@ pub enum Error {
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 
-    /// The run was cancelled, as the command's is by SIGINT or SIGTERM.
+    /// The run was cancelled, as the command's is by a signal.
     #[error("interrupted")]
     Interrupted,
 }
@@ -55,11 +55,16 @@ impl Error {
     /// Puts `place`, such as `line 3`, in front of a complaint about input.
     pub(crate) fn at(self, place: impl std::fmt::Display) -> Self {
         match self {
-            Error::Input(cause) => Error::Input(format!("{place}: {cause}")),
-            Error::Refused(cause) => Error::Refused(format!("{place}: {cause}")),
+            Error::Input(cause) => Error::Input(format!("{}: {cause}", one_line(place))),
+            Error::Refused(cause) => Error::Refused(format!("{}: {cause}", one_line(place))),
             other => other,
         }
     }
+}
+
+/// A file's name may hold a line end.
+fn one_line(name: impl std::fmt::Display) -> String {
+    name.to_string().replace('\n', "\\n")
 }
 
 /// Names the file in an I/O error: `File::open(path).during("read", path)?`.

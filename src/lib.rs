@@ -16,6 +16,7 @@ mod games;
 mod nimber;
 mod run;
 mod store;
+mod system;
 mod table;
 #[cfg(test)]
 mod testing;

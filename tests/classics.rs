@@ -102,7 +102,7 @@ fn a_changed_graph_gets_a_new_table() {
     assert_eq!(table("10,9\n9,0"), "position,grundy,outcome\n0,0,P\n9,1,N\n10,0,P\n");
     assert_eq!(table("1.0,1\n1,=A1"), "position,grundy,outcome\n1,1,N\n1.0,0,P\n'=A1,0,P\n");
     assert_eq!(destinations(&sandbox.json("graph moves.csv --position 1")), ["=A1"]);
-    sandbox.refuses("graph moves.csv --position 2", "no position '2'");
+    sandbox.refuses("graph moves.csv --position 2 --quiet", "no position '2'");
 }
 
 #[test]

@@ -7,11 +7,11 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command, Stdio};
+use std::process::Stdio;
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use common::{Sandbox, text};
+use common::{Running, Sandbox, text};
 use gametab::Table;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -36,6 +36,10 @@ const TABLE: &str = "tables/heap-0.6.gtab";
 impl Job {
     fn line(self) -> String {
         format!("{} {} --max {} --threads 1", self.game, self.rules, self.max)
+    }
+
+    fn start(self, sandbox: &Sandbox) -> Running {
+        Running::start(sandbox.command(&self.line()))
     }
 
     fn table(self) -> String {
@@ -69,41 +73,6 @@ impl Job {
     }
 }
 
-/// A run that does not outlive its test.
-struct Running(Child);
-
-impl Running {
-    fn start(sandbox: &Sandbox, job: Job) -> Self {
-        Running(
-            sandbox
-                .command(&job.line())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap(),
-        )
-    }
-
-    /// Sleeps briefly, and requires that the run goes on.
-    fn wait_a_moment(&mut self) {
-        sleep(Duration::from_millis(10));
-        assert_eq!(self.0.try_wait().unwrap(), None);
-    }
-
-    /// The exit code that the signal leads to.
-    fn signal(&mut self, name: &str) -> Option<i32> {
-        let kill = format!("kill -{name} {}", self.0.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        self.0.wait().unwrap().code()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
-}
-
 /// Kills runs of `job` at seeded moments. Each carries on from the last, until the table is whole.
 fn kill_repeatedly(job: Job, times: u32) {
     let began = Instant::now();
@@ -117,7 +86,7 @@ fn kill_repeatedly(job: Job, times: u32) {
             sandbox.ok(&Job { max: random.random_range(0..job.max / 100), ..job }.line());
             before = job.stored_rows(&sandbox);
         }
-        let mut run = Running::start(&sandbox, job);
+        let mut run = job.start(&sandbox);
         sleep(longest.mul_f64(random.random()));
         run.0.kill().unwrap();
         let status = run.0.wait().unwrap();
@@ -195,15 +164,14 @@ fn a_full_stdout_is_an_error() {
 #[test]
 fn a_second_writer_is_refused_and_a_signal_saves_the_work() {
     let sandbox = Sandbox::new();
-    for (signal, code) in [("TERM", 143), ("INT", 130)] {
+    for (signal, number) in [("TERM", 15), ("INT", 2), ("HUP", 1), ("USR1", libc::SIGUSR1)] {
         let before = ENDLESS.stored_rows(&sandbox);
-        let mut first = Running::start(&sandbox, ENDLESS);
-        while ENDLESS.stored_rows(&sandbox) == before {
-            first.wait_a_moment();
-        }
+        let mut first = ENDLESS.start(&sandbox);
+        first.wait_until(|| ENDLESS.stored_rows(&sandbox) > before);
         sandbox.refuses(&ENDLESS.line(), &format!("(process {}) is writing {TABLE}", first.0.id()));
         let committed = ENDLESS.stored_rows(&sandbox);
-        assert_eq!(first.signal(signal), Some(code));
+        assert_eq!(first.end_by(signal).signal(), Some(number));
+        first.note_with("the same command carries on");
         assert!(ENDLESS.sound_rows(&sandbox) >= committed);
     }
     let job = Job { max: ENDLESS.stored_rows(&sandbox) + 1000, ..ENDLESS };
@@ -211,9 +179,49 @@ fn a_second_writer_is_refused_and_a_signal_saves_the_work() {
 }
 
 #[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    let sandbox = Sandbox::new();
+    let mut run =
+        Running::start(sandbox.shell(&format!("trap '' INT HUP; exec \"$0\" {}", ENDLESS.line())));
+    for signal in ["INT", "HUP", "INT"] {
+        let before = ENDLESS.stored_rows(&sandbox);
+        run.wait_until(|| ENDLESS.stored_rows(&sandbox) > before);
+        run.send(signal);
+    }
+    assert_eq!(run.end_by("TERM").signal(), Some(15));
+}
+
+#[test]
+fn a_chomp_run_carries_on_from_its_checkpoint() {
+    let (line, table) = ("chomp --rows 3 --cols 12000 --openings", "tables/chomp-3x12000-openings");
+    let whole = Sandbox::new();
+    whole.ok(line);
+    for signal in ["KILL", "TERM"] {
+        let sandbox = Sandbox::new();
+        let checkpoint = sandbox.path(&format!("{table}-search.checkpoint"));
+        let mut run = Running::start(sandbox.command(&format!("{line} --checkpoint-every 0")));
+        run.wait_until(|| checkpoint.exists());
+        assert!(run.end_by(signal).signal().is_some());
+        assert!(sandbox.noting(line).1.contains("Resuming from") && !checkpoint.exists());
+        assert!(sandbox.read(&format!("{table}.gtab")) == whole.read(&format!("{table}.gtab")));
+    }
+}
+
+#[test]
+fn a_killed_sweep_gives_its_finished_games_to_any_other() {
+    let sandbox = Sandbox::new();
+    let mut run = Running::start(sandbox.command("sweep 0.007 0.77 0.137 --max 1e9 --threads 2"));
+    run.wait_until(|| sandbox.path("tables/sweep-0.007-0.77-0.137-1000000000.checkpoint").exists());
+    run.end_by("KILL");
+    let (rows, notes) = sandbox.noting("sweep 0.137 0.07 --max 1000 --format csv");
+    assert_eq!(notes, "Skipping 1 game, done before.\n");
+    assert_eq!(rows, Sandbox::new().ok("sweep 0.137 0.07 --max 1000 --format csv"));
+}
+
+#[test]
 fn of_writers_that_start_together_one_gets_through() {
     let sandbox = Sandbox::new();
-    let mut runs = [(); 4].map(|()| Running::start(&sandbox, LONG));
+    let mut runs = [(); 4].map(|()| LONG.start(&sandbox));
     let codes = runs.each_mut().map(|run| run.0.wait().unwrap().code());
     assert!(codes.contains(&Some(0)) && codes.iter().all(|code| matches!(code, Some(0 | 2))));
     assert!(sandbox.read(&LONG.table()) == LONG.uninterrupted());
@@ -225,13 +233,13 @@ fn a_reader_beside_a_writer_sees_a_committed_prefix() {
     // This table is a byte wide, so the writer will replace the file under its reader.
     let start = sandbox.ok("heap 0.6 --max 300 --format csv");
     let early = Table::open(sandbox.path(TABLE)).unwrap();
-    let mut writer = Running::start(&sandbox, ENDLESS);
+    let mut writer = ENDLESS.start(&sandbox);
     let mut seen = vec![early];
     while seen.len() < 4 {
         sandbox.ok(&format!("verify {TABLE}"));
         assert_eq!(sandbox.ok("heap 0.6 --max 300 --format csv"), start);
         let table = Table::open(sandbox.path(TABLE)).unwrap();
-        writer.wait_a_moment();
+        assert_eq!(writer.0.try_wait().unwrap(), None);
         seen.extend((table.rows() > seen[seen.len() - 1].rows()).then_some(table));
     }
     drop(writer);

@@ -193,3 +193,19 @@ fn bad_input_gets_one_line() {
         sandbox.refuses(line, cause);
     }
 }
+
+#[test]
+fn a_search_that_could_prove_nothing_stops_early() {
+    let (report, note) = Sandbox::new().noting("heap '0.[5]' --period-check");
+    assert!(
+        report.contains("heaps 0 to") && note.contains("No theorem here could prove"),
+        "{note}"
+    );
+}
+
+#[test]
+fn deep_verification_samples_past_a_proved_period() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("kayles --max 5000");
+    assert!(sandbox.ok("verify tables/heap-0.77.gtab --deep").contains("1000 sampled heaps"));
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::glossary::Glossary;
-use super::sheet::Sheet;
+use super::sheet::{Hints, Model, Sheet};
 use super::value::{Field, Value};
 use crate::error::{Error, Result};
 use crate::run::Run;
@@ -27,18 +27,100 @@ enum Body {
     Sheet(Sheet),
 }
 
-impl Data {
-    pub fn open(path: &Path, glossary: &Glossary, run: &Run) -> Result<Data> {
+/// A file that has been opened, before any sense is made of its text.
+enum Loaded {
+    Table(Box<Table>),
+    Text(String),
+}
+
+impl Loaded {
+    fn new(path: &Path, run: &Run) -> Result<Self> {
         if table::is_table(path) {
-            return Ok(Table::open(path)?.into());
+            return Ok(Loaded::Table(Table::open(path)?.into()));
         }
-        Data::read(&text::file::read(path, LARGEST_TEXT_FILE)?, path, glossary, run)
+        let length = path.metadata().map_or(0, |found| found.len());
+        if length <= LARGEST_TEXT_FILE {
+            run.reserve(length as f64, format_args!("reading {}", path.display()))?;
+        }
+        text::file::read(path, LARGEST_TEXT_FILE).map(Loaded::Text)
     }
 
-    fn read(text: &str, path: &Path, glossary: &Glossary, run: &Run) -> Result<Data> {
-        let (sheet, fields) =
-            Sheet::read(text, glossary, run).map_err(|error| error.at(path.display()))?;
-        Ok(Data { path: path.to_owned(), fields, arity: sheet.arity(), body: Body::Sheet(sheet) })
+    fn has_header(&self, glossary: &Glossary) -> bool {
+        match self {
+            Loaded::Table(_) => true,
+            Loaded::Text(text) => Sheet::has_header(text, glossary),
+        }
+    }
+}
+
+impl Data {
+    /// `names` are for the columns of a text file, in place of any header.
+    pub fn open(
+        path: &Path,
+        names: Option<&[String]>,
+        glossary: &Glossary,
+        run: &Run,
+    ) -> Result<Data> {
+        let data =
+            Data::read(Loaded::new(path, run)?, path, Hints { names, model: None }, glossary, run)?;
+        data.remarks().for_each(|remark| run.note(remark));
+        Ok(data)
+    }
+
+    /// Opens two that are to be compared. One with no header takes its columns from the other, and
+    /// a bare list its first key too.
+    pub fn open_pair(
+        paths: [&Path; 2],
+        names: Option<&[String]>,
+        glossary: &Glossary,
+        run: &Run,
+    ) -> Result<[Data; 2]> {
+        let mut files =
+            [(Loaded::new(paths[0], run)?, paths[0]), (Loaded::new(paths[1], run)?, paths[1])];
+        let is_swapped = !files[0].0.has_header(glossary) && files[1].0.has_header(glossary);
+        files.rotate_left(is_swapped.into());
+        let [(first, first_path), (second, second_path)] = files;
+        let first = Data::read(first, first_path, Hints { names, model: None }, glossary, run)?;
+        let (key, values) = first.fields.split_at(first.arity);
+        let start =
+            match first.all().next().map(|row| first.row(row)).transpose()?.flatten().as_deref() {
+                Some([Value::Number(start), ..]) if first.arity == 1 => Some(*start),
+                _ => None,
+            };
+        let hints = Hints { names, model: Some(Model { key, values, start }) };
+        let second = Data::read(second, second_path, hints, glossary, run)?;
+        Ok(if is_swapped { [second, first] } else { [first, second] })
+    }
+
+    fn read(
+        file: Loaded,
+        path: &Path,
+        hints: Hints,
+        glossary: &Glossary,
+        run: &Run,
+    ) -> Result<Data> {
+        let sheet = match file {
+            Loaded::Table(table) => return Ok((*table).into()),
+            Loaded::Text(text) => Sheet::read(&text, hints, glossary, run)
+                .map_err(|error| error.at(path.display()))?,
+        };
+        Ok(Data {
+            path: path.to_owned(),
+            fields: sheet.fields(),
+            arity: sheet.arity(),
+            body: Body::Sheet(sheet),
+        })
+    }
+
+    /// Sentences on what was left out of a text file, or assumed of it.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let remarks = if let Body::Sheet(sheet) = &self.body { &sheet.remarks[..] } else { &[] };
+        remarks.iter().map(|remark| printable(&format!("{} {remark}.", self.path.display())))
+    }
+
+    /// Fails if a stored table has been rewritten since it was opened. That voids what was read.
+    pub fn require_unchanged(&self) -> Result<()> {
+        self.table().map_or(Ok(()), Table::require_unchanged)
     }
 
     pub fn path(&self) -> &Path {
@@ -60,8 +142,10 @@ impl Data {
         &self.fields[..self.arity]
     }
 
+    /// The column that has this name, or else that goes by another for it.
     pub fn column(&self, name: &str) -> Option<usize> {
-        self.fields.iter().position(|field| field.name == name)
+        let renamed = || self.fields.iter().position(|field| field.usual_name == Some(name));
+        self.fields.iter().position(|field| field.name == name).or_else(renamed)
     }
 
     /// The column that `g` reads: the Grundy value, or else the first after the key.
@@ -110,7 +194,7 @@ impl Data {
             Body::Sheet(sheet) => return Ok(sheet.find(key).map(|row| row as u64)),
         };
         let cells = key.iter().map(|part| match part {
-            Value::Null => None,
+            Value::Null | Value::Huge(_) => None,
             Value::Number(number) => u64::try_from(*number).ok().map(Cell::Integer),
             Value::Text(text) => Some(Cell::Text(text.as_ref().into())),
         });
@@ -161,7 +245,7 @@ impl From<Table> for Data {
             name: column.name.clone(),
             is_text: column.kind != Kind::Integer,
             labels: if let Kind::Label { labels } = &column.kind { labels.clone() } else { vec![] },
-            fault: None,
+            ..Field::default()
         };
         Data {
             path: table.path().to_owned(),
@@ -187,7 +271,13 @@ mod tests {
 
     impl Data {
         pub fn from_text(text: &str, path: &Path, run: &Run) -> Result<Data> {
-            Data::read(text, path, &crate::games::glossary(), run)
+            Data::read(
+                Loaded::Text(text.into()),
+                path,
+                Hints::default(),
+                &crate::games::glossary(),
+                run,
+            )
         }
     }
 }

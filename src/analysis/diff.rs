@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::data::names;
 use super::scan::scan;
+use super::value::Field;
 use super::{Data, Value};
 use crate::error::{Result, bad_input};
 use crate::run::Run;
@@ -53,15 +54,20 @@ impl<'a> Pair<'a> {
         if let Some(empty) = [a, b].into_iter().find(|data| data.all().is_empty()) {
             bad_input!("no key is in common: {} has no rows", empty.path().display());
         }
-        if !a.key().iter().map(|f| &f.name).eq(b.key().iter().map(|f| &f.name)) {
+        let mut columns = shared_columns(a, b);
+        if b.key().len() != arity
+            || !columns.starts_with(&Vec::from_iter((0..arity).map(|place| [place; 2])))
+        {
             let (key_a, key_b) = (names(a.key()), names(b.key()));
+            let hint = if a.table().is_some() && b.table().is_some() {
+                ""
+            } else {
+                "; --columns renames a text file's"
+            };
             bad_input!(
-                "no key is in common: {path_a} is keyed by {key_a}, and {path_b} by {key_b}"
+                "no key is in common: {path_a} is keyed by {key_a}, and {path_b} by {key_b}{hint}"
             );
         }
-        let shared = a.fields().iter().enumerate();
-        let mut columns: Vec<_> =
-            shared.filter_map(|(place, field)| Some([place, b.column(&field.name)?])).collect();
         for &[in_a, in_b] in &columns {
             if a.fields()[in_a].is_text != b.fields()[in_b].is_text {
                 a.require_sound(in_a).and(b.require_sound(in_b))?;
@@ -73,7 +79,9 @@ impl<'a> Pair<'a> {
         columns.drain(..arity);
         if columns.is_empty() && (a.fields().len() > arity || b.fields().len() > arity) {
             let (in_a, in_b) = (names(a.fields()), names(b.fields()));
-            bad_input!("only the key is in both: {path_a} has {in_a}, and {path_b} has {in_b}");
+            bad_input!(
+                "only the key is in both: {path_a} has {in_a}, and {path_b} has {in_b}; --columns renames a text file's"
+            );
         }
         if shift != 0 && a.key().iter().any(|field| field.is_text) {
             bad_input!("--shift needs a key of numbers, and {} is text", names(a.key()));
@@ -84,6 +92,16 @@ impl<'a> Pair<'a> {
 
     pub fn columns(&self) -> &[[usize; 2]] {
         &self.columns
+    }
+
+    /// The names of the columns that only A has, and of those that only B has.
+    pub fn left_out(&self) -> [Vec<&'a str>; 2] {
+        [0, 1].map(|side| {
+            let (data, is_shared) =
+                (self.tables[side], |place| self.columns.iter().any(|pair| pair[side] == place));
+            let places = (data.key().len()..data.fields().len()).filter(|&place| !is_shared(place));
+            places.map(|place| data.fields()[place].name.as_str()).collect()
+        })
     }
 
     pub fn compare(&self, run: &Run) -> Result<Comparison> {
@@ -185,6 +203,22 @@ impl<'a> Pair<'a> {
         }
         Ok(Some(found))
     }
+}
+
+/// Where A and B have each column that both have: under one name, or else under two for one thing.
+fn shared_columns(a: &Data, b: &Data) -> Vec<[usize; 2]> {
+    let partner = |field: &Field| {
+        let usual = field.usual_name.unwrap_or(&field.name);
+        let is_free =
+            |place: &usize| a.fields().iter().all(|own| own.name != b.fields()[*place].name);
+        let same = b.fields().iter().position(|other| other.name == field.name);
+        same.or(b.column(usual).filter(is_free))
+    };
+    a.fields()
+        .iter()
+        .enumerate()
+        .filter_map(|(place, field)| Some([place, partner(field)?]))
+        .collect()
 }
 
 /// A's and then B's, from this `side`'s and the other's.

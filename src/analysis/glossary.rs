@@ -5,6 +5,41 @@ use crate::table::{GRUNDY, INDEX, OUTCOME};
 
 type Names = &'static [&'static str];
 
+/// What other programs and books call a Grundy value, and the size of a heap.
+const FOR_GRUNDY: Names = &[
+    "nimber",
+    "nim",
+    "nim_value",
+    "nimvalue",
+    "nim_number",
+    "sg",
+    "sg_n",
+    "sg_value",
+    "sprague_grundy",
+    "sprague_grundy_value",
+    "grundy_value",
+    "grundy_number",
+    "grundy_n",
+    "g",
+    "g_value",
+    "value",
+    "values",
+];
+const FOR_INDEX: Names = &[
+    "heap",
+    "heap_size",
+    "size",
+    "pile",
+    "pile_size",
+    "chips",
+    "counters",
+    "stones",
+    "index",
+    "i",
+    "k",
+    "x",
+];
+
 /// What one game says of its columns. [`INDEX`], [`GRUNDY`] and [`OUTCOME`] need no mention.
 #[derive(Clone, Copy)]
 pub struct Columns {
@@ -94,6 +129,27 @@ impl Glossary {
         };
         let counted = || self.count(|name| place(name).is_some()).and(Some(vec![place(GRUNDY)?]));
         numbered.find(|key| !key.is_empty()).or_else(listed).or_else(counted)
+    }
+
+    /// Whether a file's only column, by this name, holds values and not keys.
+    pub fn is_value(&self, name: &str) -> bool {
+        self.lists(|game| game.values, name) || FOR_GRUNDY.contains(&name)
+    }
+
+    /// gametab's own name for each of a file's columns that goes by another. A name is taken so only
+    /// where no second column could be meant.
+    pub fn usual_names(&self, names: &[String]) -> Vec<Option<&'static str>> {
+        let places = |is_it: &dyn Fn(&str) -> bool| {
+            (0..names.len()).filter(|&place| is_it(&names[place])).collect::<Vec<_>>()
+        };
+        let mut usual = vec![None; names.len()];
+        if let [value] = places(&|name| name == GRUNDY || FOR_GRUNDY.contains(&name))[..] {
+            usual[value] = (names[value] != GRUNDY).then_some(GRUNDY);
+        }
+        if let [key] = places(&|name| !name.is_empty() && !self.is_value(name))[..] {
+            usual[key] = FOR_INDEX.contains(&&*names[key]).then_some(INDEX);
+        }
+        usual
     }
 
     /// The column of counts, if `has` finds one.

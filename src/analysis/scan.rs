@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::run::Run;
+use crate::run::{Growth, Run};
 
 /// The rows that a formula takes at once. A few vectors of them stay in the cache.
 pub const BATCH: u64 = 1 << 13;
@@ -33,7 +33,7 @@ pub fn scan<Tally: Default + Send>(
     work: impl Fn(Range<u64>, &mut Tally) -> Result<()> + Sync,
     mut merge: impl FnMut(Tally),
 ) -> Result<()> {
-    let stage = run.stage("rows", rows.end - rows.start);
+    let stage = run.stage("rows", rows.end - rows.start).growing(Growth::Even);
     let share = |rows: Range<u64>| -> Result<Tally> {
         run.check()?;
         let mut tally = Tally::default();

@@ -12,6 +12,8 @@ pub enum Value<'a> {
     Null,
     Number(i128),
     Text(Cow<'a, str>),
+    /// The digits of a number in a text file that is too large to compute with.
+    Huge(&'a str),
 }
 
 impl Value<'_> {
@@ -27,6 +29,7 @@ impl Value<'_> {
             Value::Number(number) => serde_json::Number::from_i128(*number)
                 .map_or_else(|| number.to_string().into(), Into::into),
             Value::Text(text) => text.as_ref().into(),
+            Value::Huge(digits) => (*digits).into(),
         }
     }
 }
@@ -38,6 +41,7 @@ impl fmt::Display for Value<'_> {
             Value::Null => f.write_str("empty"),
             Value::Number(number) => number.fmt(f),
             Value::Text(text) => quoted(text).fmt(f),
+            Value::Huge(digits) => f.write_str(digits),
         }
     }
 }
@@ -56,6 +60,8 @@ impl<'a> From<Cell<'a>> for Value<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Field {
     pub name: String,
+    /// gametab's own name for it, if a file has it under another.
+    pub usual_name: Option<&'static str>,
     pub is_text: bool,
     /// All the texts that it can hold, if they are few.
     pub labels: Vec<String>,

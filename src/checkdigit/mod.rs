@@ -22,6 +22,7 @@ pub enum Scheme {
     Luhn,
     Isbn10,
     Isbn13,
+    Ean13,
 }
 
 impl Scheme {
@@ -49,6 +50,12 @@ impl Scheme {
         }
     }
 
+    /// Why no code of this scheme starts with `digits`, if none does.
+    pub fn objection(self, digits: &[u8]) -> Option<&'static str> {
+        let is_no_book = self == Scheme::Isbn13 && !matches!(digits, [9, 7, 8 | 9, ..]);
+        is_no_book.then_some("not an ISBN: it begins with neither 978 nor 979")
+    }
+
     /// `digits`, followed by their check digit.
     pub fn completed(self, digits: &[u8]) -> Vec<u8> {
         let mut code = [digits, &[0]].concat();
@@ -63,7 +70,7 @@ impl Scheme {
         match self {
             Scheme::Upc => Some(12),
             Scheme::Isbn10 => Some(10),
-            Scheme::Isbn13 => Some(13),
+            Scheme::Isbn13 | Scheme::Ean13 => Some(13),
             _ => None,
         }
     }
@@ -77,7 +84,7 @@ impl Scheme {
         // Places count from the check digit, which is at 0.
         let term = |(&digit, place): (&u8, u64)| match (self, u64::from(digit), place % 2) {
             (Scheme::Isbn10, digit, _) => (10 - place) * digit,
-            (Scheme::Upc | Scheme::Isbn13, digit, 1) => 3 * digit,
+            (Scheme::Upc | Scheme::Isbn13 | Scheme::Ean13, digit, 1) => 3 * digit,
             (Scheme::Luhn, digit, 1) => 2 * digit / 10 + 2 * digit % 10,
             (_, digit, _) => digit,
         };

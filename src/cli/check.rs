@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::shared::{ScanOptions, SelectOptions, Status, print, print_json};
+use super::shared::{ColumnsOption, ScanOptions, SelectOptions, Status, print, print_json};
 use crate::analysis::check::{Findings, check};
 use crate::analysis::{Data, Formula, Value};
 use crate::error::{Error, Result, refuse};
@@ -42,6 +42,9 @@ pub struct Args {
     #[command(flatten)]
     rows: SelectOptions,
 
+    #[command(flatten)]
+    columns: ColumnsOption,
+
     /// List at most K counterexamples
     #[arg(long, value_name = "K", default_value = "10", value_parser = number::whole)]
     show: u64,
@@ -59,11 +62,12 @@ pub fn run(args: Args) -> Result<Status> {
         refuse!("--show goes up to {}; export --where lists any number", grouped(MOST_SHOWN));
     }
     let run = args.scan.start()?;
-    let data = Data::open(&args.file, &glossary(), &run)?;
+    let data = Data::open(&args.file, args.columns.names(), &glossary(), &run)?;
     let conjecture = Formula::condition(&args.conjecture, &data)?;
     let findings = check(&conjecture, &args.rows.select(&data)?, args.show as usize, &run)?;
     let rows = findings.counterexamples.iter().filter_map(|&row| data.row(row).transpose());
     let rows: Vec<Vec<Value>> = rows.collect::<Result<_>>()?;
+    data.require_unchanged()?;
     let printed = if args.json {
         print_json(&json!({
             "holds": findings.failed == 0,

@@ -68,6 +68,8 @@ enum Name {
     Isbn10,
     #[value(alias = "isbn-13")]
     Isbn13,
+    #[value(alias = "ean-13")]
+    Ean13,
 }
 
 impl Name {
@@ -81,6 +83,7 @@ impl Name {
             Name::Luhn => Some(Scheme::Luhn),
             Name::Isbn10 => Some(Scheme::Isbn10),
             Name::Isbn13 => Some(Scheme::Isbn13),
+            Name::Ean13 => Some(Scheme::Ean13),
         }
     }
 }
@@ -110,6 +113,15 @@ pub fn run(args: Args) -> Result<Status> {
 
 fn code(scheme: Scheme, typed: &str, args: &Args) -> Result<Answer> {
     let digits = scheme.read(typed, !args.complete)?;
+    if let Some(objection) = scheme.objection(&digits) {
+        let code = spelled(&digits);
+        let text = format!("{code} is {objection}. The scheme ean13 takes any such number.");
+        return Ok((
+            text,
+            json!({"code": code, "valid": false, "reason": objection}),
+            Status::Negative,
+        ));
+    }
     if args.complete {
         return Ok(made(spelled(&scheme.completed(&digits))));
     }

@@ -1,9 +1,11 @@
 //! `gametab chomp`.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::shared::PlayOptions;
-use super::shared::{GameOptions, PositionReport, TableReport};
+use super::shared::{GameOptions, PositionReport, TableReport, seconds};
 use crate::error::{Result, bad_input};
 use crate::games::chomp::{self, Board, Chomp, Contents, Shape, Sieve, Summary, Tabulation};
 use crate::store::Store;
@@ -35,6 +37,11 @@ pub struct Args {
     /// Tabulate each board's winning bites and its count of P-positions
     #[arg(long, conflicts_with = "position")]
     openings: bool,
+
+    /// Save a table's work this often [default: about once a minute]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["position", "no_save"])]
+    #[arg(help_heading = "Storage")]
+    checkpoint_every: Option<f64>,
 
     #[command(flatten)]
     game: GameOptions,
@@ -73,11 +80,17 @@ pub fn run(args: Args) -> Result<()> {
         (false, true) => Contents::Values,
         (false, false) => Contents::PPositions,
     };
-    tabulate(&Tabulation::new(rows, cols, contents)?, &store, &args.game)
+    let interval = args.checkpoint_every.map(|seconds| Duration::from_secs_f64(seconds.min(1e9)));
+    tabulate(&Tabulation::new(rows, cols, contents)?, interval, &store, &args.game)
 }
 
-fn tabulate(job: &Tabulation, store: &Store, options: &GameOptions) -> Result<()> {
-    let table = job.table(store)?;
+fn tabulate(
+    job: &Tabulation,
+    interval: Option<Duration>,
+    store: &Store,
+    options: &GameOptions,
+) -> Result<()> {
+    let table = job.table(interval, store)?;
     let holds = match job.contents {
         Contents::PPositions => "the P-positions",
         Contents::Values => "the Grundy values",

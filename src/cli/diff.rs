@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::check::verdict;
-use super::shared::{ScanOptions, Status, print, print_json};
+use super::shared::{ColumnsOption, ScanOptions, Status, print, print_json};
 use crate::analysis::diff::{Comparison, Pair};
 use crate::analysis::{Data, Value};
 use crate::error::{Result, bad_input};
@@ -34,6 +34,9 @@ pub struct Args {
     #[arg(allow_hyphen_values = true)]
     shift: i128,
 
+    #[command(flatten)]
+    columns: ColumnsOption,
+
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -45,7 +48,8 @@ pub struct Args {
 /// The first place at which the tables differ.
 struct Difference<'a> {
     key: Vec<Value<'a>>,
-    column: &'a str,
+    /// The column's name in each.
+    columns: [&'a str; 2],
     values: [Value<'a>; 2],
 }
 
@@ -54,7 +58,7 @@ pub fn run(args: Args) -> Result<Status> {
         bad_input!("only one of the two can be stdin");
     }
     let run = args.scan.start()?;
-    let tables = [Data::open(&args.a, &glossary(), &run)?, Data::open(&args.b, &glossary(), &run)?];
+    let tables = Data::open_pair([&args.a, &args.b], args.columns.names(), &glossary(), &run)?;
     let [a, b] = &tables;
     let pair = Pair::new(a, b, args.shift)?;
     let comparison = pair.compare(&run)?;
@@ -62,9 +66,11 @@ pub fn run(args: Args) -> Result<Status> {
     let first = first.map(|rows| difference(&tables, &pair, rows)).transpose()?.flatten();
     let columns: Vec<&str> = pair.columns().iter().map(|c| &*a.fields()[c[0]].name).collect();
     let unmatched = [a.count()? - compared, b.count()? - compared];
+    let (left_out, remarks) = (pair.left_out(), Vec::from_iter(a.remarks().chain(b.remarks())));
+    a.require_unchanged().and(b.require_unchanged())?;
     if args.json {
-        let first = first.map(|Difference { key, column, values: [in_a, in_b] }| {
-            json!({"key": a.json(&key), "column": column, "a": in_a.json(), "b": in_b.json()})
+        let first = first.map(|Difference { key, columns, values: [in_a, in_b] }| {
+            json!({"key": a.json(&key), "column": columns[0], "a": in_a.json(), "b": in_b.json()})
         });
         let report = json!({
             "same": differing == 0,
@@ -74,6 +80,9 @@ pub fn run(args: Args) -> Result<Status> {
             "columns": columns,
             "only_in_a": unmatched[0],
             "only_in_b": unmatched[1],
+            "columns_only_in_a": left_out[0],
+            "columns_only_in_b": left_out[1],
+            "remarks": remarks,
         });
         return verdict(differing == 0, print_json(&report));
     }
@@ -81,16 +90,21 @@ pub fn run(args: Args) -> Result<Status> {
     let mut text = match first {
         None if columns.is_empty() => format!("Both list {keys}, with no values to compare.\n"),
         None => {
-            let columns = printable(&joined(columns, ", "));
+            let name =
+                |&[in_a, in_b]: &[usize; 2]| match (&a.fields()[in_a].name, &b.fields()[in_b].name)
+                {
+                    (own, other) if own == other => own.clone(),
+                    (own, other) => format!("{own} = {other}"),
+                };
+            let columns = printable(&joined(pair.columns().iter().map(name), ", "));
             format!("The same on the {keys} that both have, in {columns}.\n")
         }
-        Some(Difference { key, column, values }) => {
+        Some(Difference { key, columns, values }) => {
             let (count, key) = (grouped(differing), a.name_row(&key));
-            let lines = values
-                .iter()
-                .zip(&paths)
-                .map(|(value, path)| format!("  {} is {value} in {path}\n", printable(column)));
-            let lines = joined(lines, "");
+            let line = |side: usize| {
+                format!("  {} is {} in {}\n", printable(columns[side]), values[side], paths[side])
+            };
+            let lines = line(0) + &line(1);
             format!(
                 "Different on {count} of the {keys} that both have.\nFirst difference: {key}\n{lines}"
             )
@@ -99,6 +113,10 @@ pub fn run(args: Args) -> Result<Status> {
     for (&count, path) in unmatched.iter().zip(&paths).filter(|(count, _)| **count > 0) {
         text += &format!("Not compared: {} only in {path}.\n", counted(count, "key"));
     }
+    for (names, path) in left_out.iter().zip(&paths).filter(|(names, _)| !names.is_empty()) {
+        text += &format!("Not compared: {}, only in {path}.\n", printable(&joined(names, ", ")));
+    }
+    text.extend(remarks.into_iter().map(|remark| remark + "\n"));
     verdict(differing == 0, print(&text))
 }
 
@@ -110,7 +128,7 @@ fn difference<'a>(
     let (Some(row_a), Some(row_b)) = (a.row(rows[0])?, b.row(rows[1])?) else { return Ok(None) };
     Ok(pair.difference(&row_a, &row_b).map(|[in_a, in_b]| Difference {
         key: row_a[..a.key().len()].to_vec(),
-        column: &a.fields()[in_a].name,
+        columns: [&a.fields()[in_a].name, &b.fields()[in_b].name],
         values: [row_a[in_a].clone(), row_b[in_b].clone()],
     }))
 }

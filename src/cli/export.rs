@@ -65,10 +65,13 @@ pub fn run(args: Args) -> Result<()> {
     let filter: Filter = &|rows| selection.spans(rows);
     let filter = selection.has_condition().then_some(filter);
     let rows = Rows { table, spans: &[selection.rows()], filter, run: &run };
-    let write = |out: &mut (dyn Write + Send)| match format {
-        Format::Csv => rows.csv(out),
-        Format::Bfile => rows.bfile(out),
-        Format::Npy => rows.npy(count, out),
+    let write = |out: &mut (dyn Write + Send)| {
+        let written = match format {
+            Format::Csv => rows.csv(out),
+            Format::Bfile => rows.bfile(out),
+            Format::Npy => rows.npy(count, out),
+        };
+        table.require_unchanged().and(written)
     };
     match &args.output {
         None => with_stdout(write),

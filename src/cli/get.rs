@@ -38,6 +38,7 @@ pub fn run(args: Args) -> Result<Status> {
             None => bad_input!("{} is outside the table, {}", joined(key, ","), extent(&table)?),
         }
     }
+    table.require_unchanged()?;
     with_stdout(|out| Ok(out.write_all(&text)?))?;
     for key in &missing {
         complain(format!("the table has no row for {}", quoted(&joined(*key, ","))));

@@ -1,6 +1,6 @@
 //! `gametab graph`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::shared::PlayOptions;
 use super::shared::{GameOptions, MisereOption, PositionReport, TableReport};
@@ -8,13 +8,14 @@ use crate::engine::{Notation, Verdict};
 use crate::error::Result;
 use crate::games::graph::{self, Graph};
 use crate::run::Run;
-use crate::text::{self, show::printable};
+use crate::text::{self, number, show::printable};
 
 /// Any finite game, from a list of its moves
 #[derive(clap::Args)]
 #[command(after_help = "\
-Each line of FILE is a move: the names of two positions, from,to. A header is optional. A player
-with no move loses. --position may place several tokens, of which a move moves one.
+Each line of FILE is a move: the names of two positions, from,to. A header is optional. DOT and
+networkx's edge and adjacency lists are read too. A player with no move loses. --position may place
+several tokens, of which a move moves one.
 
 Examples:
   gametab graph moves.csv
@@ -22,8 +23,8 @@ Examples:
   gametab graph moves.csv --position summit,hut,hut --misere
   python3 my_game.py | gametab graph - --format csv")]
 pub struct Args {
-    /// The moves, or - to read them from stdin
-    file: PathBuf,
+    #[command(flatten)]
+    file: GraphFile,
 
     #[command(flatten)]
     misere: MisereOption,
@@ -32,9 +33,31 @@ pub struct Args {
     game: GameOptions,
 }
 
+#[derive(clap::Args)]
+struct GraphFile {
+    /// The moves, or - to read them from stdin
+    file: PathBuf,
+
+    /// Leave out the first N lines, such as a header that gametab does not know
+    #[arg(long, value_name = "N", default_value = "0", value_parser = number::whole)]
+    skip: u64,
+}
+
+impl GraphFile {
+    fn read(&self, run: &Run) -> Result<Graph> {
+        let mut text = text::file::read(&self.file, Graph::longest_text(run))?;
+        // The lines are emptied, so that later ones keep their numbers.
+        let skipped: Vec<usize> =
+            text.split_inclusive('\n').take(self.skip as usize).map(str::len).collect();
+        text.replace_range(..skipped.iter().sum::<usize>(), &"\n".repeat(skipped.len()));
+        let is_adjacency_list = self.file.extension().is_some_and(|name| name == "adjlist");
+        Graph::parse(&text, is_adjacency_list, run).map_err(|error| error.at(self.file.display()))
+    }
+}
+
 pub fn run(Args { file, misere, game: options }: Args) -> Result<()> {
     let (store, typed, convention) = (options.open()?, options.start.text()?, misere.convention());
-    let (graph, run) = (read(&file, &store.run)?, &store.run);
+    let (graph, run) = (file.read(&store.run)?, &store.run);
     if let Some(typed) = typed {
         let mut judge = graph::judge(&graph, convention, run)?;
         let tokens = graph.read(&typed)?;
@@ -44,14 +67,9 @@ pub fn run(Args { file, misere, game: options }: Args) -> Result<()> {
         return PositionReport::new(board, verdict).deliver(&options);
     }
     let (table, name) = graph::table(&graph, convention, &store)?;
-    let file = printable(&file.display().to_string());
+    let file = printable(&file.file.display().to_string());
     let title = format!("{file}{}: {}", convention.mark(", misère"), graph.size());
     TableReport::new(&table, table.rows(), name, title).deliver(&store, &options)
-}
-
-fn read(file: &Path, run: &Run) -> Result<Graph> {
-    let text = text::file::read(file, Graph::longest_text(run))?;
-    Graph::parse(&text, run).map_err(|error| error.at(file.display()))
 }
 
 /// Any finite game; from a position to which no move leads, unless --position names another
@@ -60,8 +78,8 @@ fn read(file: &Path, run: &Run) -> Result<Graph> {
 Examples:
   gametab play graph moves.csv --position summit")]
 pub struct PlayArgs {
-    /// The moves, as lines from,to
-    file: PathBuf,
+    #[command(flatten)]
+    file: GraphFile,
 
     #[command(flatten)]
     misere: MisereOption,
@@ -72,7 +90,7 @@ pub struct PlayArgs {
 
 pub fn play(PlayArgs { file, misere, play }: PlayArgs) -> Result<()> {
     let run = &play.open()?.run;
-    let graph = read(&file, run)?;
+    let graph = file.read(run)?;
     let mut judge = graph::judge(&graph, misere.convention(), run)?;
     let start =
         play.start.text()?.map_or_else(|| Ok(vec![graph.start()]), |typed| graph.read(&typed))?;

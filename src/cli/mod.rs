@@ -37,6 +37,7 @@ use shared::{Status, complain, signals};
 use subcommand::Subcommand;
 
 use crate::error::Error;
+use crate::system;
 use crate::text::show::{joined, printable};
 
 /// Runs the `gametab` command on this process's arguments. It is the binary's whole body.
@@ -46,22 +47,27 @@ pub fn main() -> ExitCode {
         Ok(matches) => matches,
         Err(error) => return explain(&error),
     };
+    if system::address_space_limit().is_some() {
+        system::share_one_arena();
+    }
     signals::listen();
     let status = action(&matches);
     debug_assert!(
         rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().is_ok(),
         "rayon was used outside the run's pool"
     );
-    match status {
+    let code = match status {
         Ok(Status::Done) => ExitCode::SUCCESS,
         Ok(Status::Negative) => ExitCode::from(1),
         Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(Error::Interrupted) => ExitCode::from(signals::exit_code()),
+        Err(Error::Interrupted) => ExitCode::from(2),
         Err(error) => {
             complain(error);
             ExitCode::from(2)
         }
-    }
+    };
+    signals::die_if_signalled();
+    code
 }
 
 /// Lets `--max -5` reach our own parser, which says what is wrong with it.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::shared::{ScanOptions, SelectOptions, guard_output};
+use super::shared::{ColumnsOption, ScanOptions, SelectOptions, guard_output};
 use crate::analysis::Data;
 use crate::analysis::plot::{Kind, Request, draw};
 use crate::disk;
@@ -34,6 +34,9 @@ pub struct Args {
 
     #[command(flatten)]
     rows: SelectOptions,
+
+    #[command(flatten)]
+    columns: ColumnsOption,
 
     /// The kind of picture [default: what suits the table]
     #[arg(long, value_enum, help_heading = "Picture")]
@@ -104,7 +107,7 @@ pub fn run(args: Args) -> Result<()> {
         bad_input!("{} should end in .png or .svg", args.output.display());
     }
     let run = args.scan.start()?;
-    let data = Data::open(&args.file, &glossary(), &run)?;
+    let data = Data::open(&args.file, args.columns.names(), &glossary(), &run)?;
     let selection = args.rows.select(&data)?;
     let title = args.title.unwrap_or_else(|| match &args.rows.condition {
         Some(condition) => format!("{}, where {condition}", title(&data)),
@@ -114,6 +117,7 @@ pub fn run(args: Args) -> Result<()> {
     let request = Request { kind, x, y, colour, is_log: [args.log_x, args.log_y] };
     disk::replace(&args.output, &run, |out| {
         let scene = draw(&selection, &request, &glossary(), &title, args.size, &run)?;
+        data.require_unchanged()?;
         Ok(if extension == "png" { scene.png(out) } else { scene.svg(out) }?)
     })
 }

@@ -1,9 +1,11 @@
 //! `gametab sweep`.
 
+use super::heap;
 use super::shared::{GameOptions, TableReport};
 use crate::error::{Result, bad_input};
 use crate::games::heap::sweep::{Games, Shard, Sweep};
-use crate::text::show::{counted, grouped, printable};
+use crate::run::Run;
+use crate::text::show::{counted, grouped};
 use crate::text::{file, number};
 
 /// Classify many heap games by their periods
@@ -17,7 +19,7 @@ Examples:
   gametab sweep '0.???' '4.???' --max 20000
   gametab sweep @games.txt --max 1e6 --shard 2/8")]
 pub struct Args {
-    /// Rules, in which ? is any octal digit; or @FILE, with one pattern on each line
+    /// Rules, in which ? is any octal digit; or @FILE, with a list of them
     #[arg(value_name = "PATTERN", required = true)]
     patterns: Vec<String>,
 
@@ -37,7 +39,8 @@ pub fn run(args: Args) -> Result<()> {
     if args.game.start.position.is_some() {
         bad_input!("a sweep has no position; gametab heap judges one");
     }
-    let (games, store) = (read(&args.patterns)?, args.game.open()?);
+    let store = args.game.open()?;
+    let games = read(&args.patterns, &store.run)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let Sweep { table, name, periodic } =
         Sweep::run(&args.patterns, games, args.max, shard, &store)?;
@@ -51,14 +54,17 @@ pub fn run(args: Args) -> Result<()> {
     report.deliver(&store, &args.game)
 }
 
-fn read(patterns: &[String]) -> Result<Games> {
+fn read(patterns: &[String], run: &Run) -> Result<Games> {
     let mut games = Games::default();
     for pattern in patterns {
-        match pattern.strip_prefix('@') {
-            Some(path) => {
-                games.add_lines(&file::argument(pattern)?).map_err(|e| e.at(printable(path)))?
-            }
-            None => games.add_pattern(pattern)?,
+        if let Some(path) = pattern.strip_prefix('@') {
+            let notes =
+                games.add_file(&file::argument(pattern)?, run).map_err(|error| error.at(path))?;
+            notes.iter().for_each(|note| run.note(format_args!("{path}: {note}")));
+        } else if pattern.contains(":@") {
+            games.add(heap::rules(pattern)?, pattern)?;
+        } else {
+            games.add_pattern(pattern, run)?;
         }
     }
     if games.by_code.is_empty() {

@@ -47,5 +47,6 @@ fn findings(args: &Args, run: &Run) -> Result<Vec<String>> {
     table.verify_on(run)?;
     let mut findings = vec![format!("The checksums of {} hold.", counted(table.rows(), "row"))];
     findings.extend(games::verify(&table, args.deep, run)?);
+    table.require_unchanged()?;
     Ok(findings)
 }

@@ -8,6 +8,9 @@ use crate::nimber::Outcome;
 use crate::run::Run;
 use crate::text::show::counted;
 
+/// A part is held in the position, in the sum, with its winning moves, and as text.
+const BYTES_PER_PART: f64 = 100.0;
+
 #[derive(Debug, Default)]
 pub struct Verdict {
     /// `None` if it is not settled, or the game is over.
@@ -27,7 +30,10 @@ impl Verdict {
         run: &Run,
     ) -> Result<Self> {
         let is_new = |index| !game.repeats(position, index);
-        let (value, wins) = judge::solve(judge, &game.parts(position), is_new, most, run)?;
+        let parts = game.parts(position);
+        let job = format_args!("a position of {}", counted(parts.len() as u64, "part"));
+        run.reserve(BYTES_PER_PART * parts.len() as f64, job)?;
+        let (value, wins) = judge::solve(judge, &parts, is_new, most, run)?;
         let outcome = outcome(game, judge, position, value, !wins.is_empty())?;
         reserve_moves(wins.len(), game.write(position).len(), run)?;
         let moves = wins.iter().flat_map(|(index, left)| game.moves(position, *index, left));

@@ -31,11 +31,17 @@ impl Run {
     /// # Errors
     /// If the threads cannot be started.
     pub fn new(threads: usize) -> Result<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = if threads == 0 && cores > memory::most_threads() {
+            memory::most_threads()
+        } else {
+            threads
+        };
         let pool = (ThreadPoolBuilder::new().num_threads(threads).build())
             .map_err(|error| Error::Refused(format!("cannot start the threads: {error}")))?;
         Ok(Run {
             threads: pool.current_num_threads(),
-            memory: memory::default_budget(),
+            memory: memory::default_budget(pool.current_num_threads()),
             kernel: Kernel::best(),
             pool: Arc::new(pool),
             cancel: Cancel::default(),
@@ -88,7 +94,7 @@ impl Run {
 
     /// Reports the progress of `total` steps, until the stage is dropped. 0 means unknown.
     pub(crate) fn stage(&self, steps: &str, total: u64) -> Stage {
-        Stage(self.observer.as_ref().map(|observer| observer.stage(steps, total)))
+        Stage::begin(self.observer.as_ref(), steps, total)
     }
 
     /// Tells the user something that is not a result.

@@ -11,4 +11,5 @@ pub mod zeroed;
 pub use cancel::{Cancel, Saving};
 pub use kernel::Kernel;
 pub use means::Run;
-pub use observer::{Observer, Progress, Stage};
+pub use memory::Resident;
+pub use observer::{Details, Growth, Observer, Progress, Stage};

@@ -3,8 +3,8 @@
 //! A file is the magic, the format version (`u32`), the job's name and the state in bincode's
 //! standard encoding, and a CRC-32 of all that.
 
-use std::fs;
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
 use bincode::de::read::{Reader, SliceReader};
@@ -13,6 +13,7 @@ use bincode::serde::Compat;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Transfer;
 use crate::disk::Claim;
 use crate::error::{During, Error, Result, refuse};
 use crate::run::Run;
@@ -20,6 +21,8 @@ use crate::text::show::quoted;
 
 const MAGIC: &[u8; 8] = b"\x89GCKP\r\n\x1a";
 const VERSION: u32 = 1;
+/// Of a job, which may spell out a large set.
+const LONGEST_NAME: usize = 1 << 22;
 const ALLOWANCE: usize = usize::MAX / 2;
 
 /// The saved state of one job, which this process alone may write.
@@ -43,15 +46,46 @@ impl Checkpoint {
     pub fn load<State: DeserializeOwned>(&self) -> Result<Option<State>> {
         match fs::read(self.path()) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            read => decode(&read.during("read", self.path())?, &self.job, self.path()).map(Some),
+            read => {
+                decode(&read.during("read", self.path())?, Some(&self.job), self.path()).map(Some)
+            }
         }
     }
 
     pub fn save<State: Serialize>(&self, state: &State) -> Result<()> {
-        let bytes = encode(&self.job, state).during("write", self.path())?;
-        let mut draft = self.claim.draft()?;
-        draft.write_all(&bytes).during("write", self.path())?;
-        self.claim.publish(&draft)
+        self.write(|out| Ok(encode(state, out)?))
+    }
+
+    /// Saves a state that is too large to copy, as the bytes that `transfer` goes through.
+    pub fn save_in_place(&self, transfer: impl FnOnce(&mut Transfer) -> Result<()>) -> Result<()> {
+        self.write(|out| transfer(&mut Transfer::Save(out)))
+    }
+
+    /// Undoes [`Checkpoint::save_in_place`], and returns whether there was a state.
+    pub fn load_in_place(
+        &self,
+        transfer: impl FnOnce(&mut Transfer) -> Result<()>,
+    ) -> Result<bool> {
+        let path = self.path();
+        let file = match File::open(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+            opened => opened.during("read", path)?,
+        };
+        let mut state = state_of(BufReader::new(file), Some(&self.job), path)?;
+        match transfer(&mut Transfer::Load(&mut state)) {
+            Err(Error::Output(_)) => Err(damaged(path, "the checkpoint is unreadable")),
+            Ok(()) if state.limit() > 0 => Err(damaged(path, "the checkpoint has bytes to spare")),
+            other => other.map(|()| true),
+        }
+    }
+
+    fn write(&self, state: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let draft = self.claim.draft()?;
+        let written = match envelop(&self.job, state, &draft) {
+            Err(Error::Output(error)) => Err(error).during("write", self.path()),
+            written => written.and_then(|()| self.claim.publish(&draft)),
+        };
+        written.inspect_err(|_| self.claim.discard_draft())
     }
 
     /// Removes the state of a job that is done.
@@ -63,44 +97,103 @@ impl Checkpoint {
     }
 }
 
-fn encode<State: Serialize>(job: &str, state: &State) -> std::io::Result<Vec<u8>> {
-    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    bincode::serde::encode_into_std_write((job, state), &mut bytes, bincode::config::standard())
-        .map_err(std::io::Error::other)?;
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    Ok(bytes)
+/// The state in a checkpoint that some run may be writing, whichever job it is of.
+pub fn of_any_job<State: DeserializeOwned>(path: &Path) -> Result<State> {
+    decode(&fs::read(path).during("read", path)?, None, path)
 }
 
-pub fn decode<State: DeserializeOwned>(bytes: &[u8], job: &str, path: &Path) -> Result<State> {
-    let damaged =
-        |cause: &str| Error::damaged(path, format!("{cause}; move it away to start over"));
-    let (version, _) = (bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk))
-        .ok_or_else(|| damaged("not a gametab checkpoint"))?;
-    let body = (bytes.split_last_chunk())
-        .filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum)
-        .and_then(|(body, _)| body.get(MAGIC.len() + 4..))
-        .ok_or_else(|| damaged("the checkpoint is damaged"))?;
-    match u32::from_le_bytes(*version) {
+/// A writer that keeps the checksum of what passes.
+struct Summing<W>(W, crc32fast::Hasher);
+
+impl<W: Write> Write for Summing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| self.1.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Writes a whole file around what `state` writes.
+fn envelop(
+    job: &str,
+    state: impl FnOnce(&mut dyn Write) -> Result<()>,
+    out: impl Write,
+) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, Summing(out, crc32fast::Hasher::new()));
+    out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+    encode(&job, &mut out)?;
+    state(&mut out)?;
+    let Summing(mut out, checksum) = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+    Ok(out.write_all(&checksum.finalize().to_le_bytes())?)
+}
+
+fn encode(value: &impl Serialize, mut out: &mut dyn Write) -> io::Result<()> {
+    match bincode::serde::encode_into_std_write(value, &mut out, bincode::config::standard()) {
+        Err(bincode::error::EncodeError::Io { inner, .. }) => Err(inner),
+        other => other.map(drop).map_err(io::Error::other),
+    }
+}
+
+/// Checks a whole file, and that it is of `job`. Returns a reader of just its state.
+fn state_of<R: Read + Seek>(mut file: R, job: Option<&str>, path: &Path) -> Result<io::Take<R>> {
+    let length = file.seek(io::SeekFrom::End(0)).during("read", path)?;
+    let (mut start, mut stored) = ([0; MAGIC.len() + 4], [0; 4]);
+    if file.rewind().and_then(|()| file.read_exact(&mut start)).is_err()
+        || !start.starts_with(MAGIC)
+    {
+        return Err(damaged(path, "not a gametab checkpoint"));
+    }
+    let (mut sum, size) = (
+        Summing(io::sink(), crc32fast::Hasher::new()),
+        length.saturating_sub(start.len() as u64 + 4),
+    );
+    io::copy(&mut start.chain(file.by_ref().take(size)), &mut sum).during("read", path)?;
+    if file.read_exact(&mut stored).is_err() || sum.1.finalize().to_le_bytes() != stored {
+        return Err(damaged(path, "the checkpoint is damaged"));
+    }
+    match u32::from_le_bytes(start.as_chunks().0[2]) {
         VERSION => {}
-        0 => return Err(damaged("the checkpoint has no version")),
+        0 => return Err(damaged(path, "the checkpoint has no version")),
         _ => refuse!("{} was saved by a newer gametab; upgrade", path.display()),
     }
-    let unreadable = |_| damaged("the checkpoint is unreadable");
+    file.seek(io::SeekFrom::Start(start.len() as u64)).during("read", path)?;
+    let mut rest = file.take(size);
+    let config = bincode::config::standard().with_limit::<LONGEST_NAME>();
+    let found: String = bincode::decode_from_std_read(&mut rest, config)
+        .map_err(|_| damaged(path, "the checkpoint is unreadable"))?;
+    match job {
+        Some(job) if found != job => {
+            refuse!("{} belongs to {}, not to {}", path.display(), quoted(&found), quoted(job))
+        }
+        _ => Ok(rest),
+    }
+}
+
+pub fn decode<State: DeserializeOwned>(
+    bytes: &[u8],
+    job: Option<&str>,
+    path: &Path,
+) -> Result<State> {
+    let size = state_of(io::Cursor::new(bytes), job, path)?.limit() as usize;
+    let body = &bytes[bytes.len() - 4 - size..][..size];
+    let unreadable = |_| damaged(path, "the checkpoint is unreadable");
     let config = bincode::config::standard().with_limit::<ALLOWANCE>();
     let mut decoder = DecoderImpl::new(SliceReader::new(body), config, ());
     // bincode allocates a string at the length that the file claims, up to a constant allowance.
     // Use up all of that but what this file can need: a byte decodes to 16 at most.
-    let spare = ALLOWANCE.saturating_sub(body.len().saturating_mul(16));
+    let spare = ALLOWANCE.saturating_sub(bytes.len().saturating_mul(16));
     decoder.claim_bytes_read(spare).map_err(unreadable)?;
-    let found = String::decode(&mut decoder).map_err(unreadable)?;
-    if found != job {
-        refuse!("{} belongs to {}, not to {}", path.display(), quoted(&found), quoted(job));
-    }
     let Compat(state) = Compat::decode(&mut decoder).map_err(unreadable)?;
     match decoder.reader().peek_read(1) {
         None => Ok(state),
-        Some(_) => Err(damaged("the checkpoint has bytes to spare")),
+        Some(_) => Err(damaged(path, "the checkpoint has bytes to spare")),
     }
+}
+
+fn damaged(path: &Path, cause: &str) -> Error {
+    Error::damaged(path, format!("{cause}; move it away to start over"))
 }
 
 #[cfg(test)]
@@ -110,11 +203,17 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
+    fn file<State: Serialize>(job: &str, state: &State) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        envelop(job, |out| Ok(encode(state, out)?), &mut bytes).unwrap();
+        bytes
+    }
+
     #[test]
     fn a_state_comes_back_only_whole_and_only_to_its_job() {
         let state = (7_u64, vec![1_u32, 2, 300]);
-        let bytes = encode("heap 0.6", &state).unwrap();
-        let load = |bytes: &[u8], job| decode::<(u64, Vec<u32>)>(bytes, job, Path::new("x"));
+        let bytes = file("heap 0.6", &state);
+        let load = |bytes: &[u8], job| decode::<(u64, Vec<u32>)>(bytes, Some(job), Path::new("x"));
         assert_eq!(load(&bytes, "heap 0.6").unwrap(), state);
         assert!(load(&bytes, "heap 0.7").unwrap_err().to_string().contains("belongs to"));
         for place in 0..bytes.len() {
@@ -141,13 +240,13 @@ mod tests {
             ),
             edits in prop::collection::vec((0..99_usize, prop_oneof![any::<u8>(), 250..=255_u8]), 0..4),
         ) {
-            let mut bytes = encode::<State>("job", &state).unwrap();
+            let mut bytes = file::<State>("job", &state);
             let length = bytes.len() - 4;
             bytes.truncate(length);
             edits.iter().for_each(|&(place, byte)| bytes[place % length] = byte);
             bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-            let loaded = decode::<State>(&bytes, "job", Path::new("x"));
-            let is_intact = bytes == encode("job", &state).unwrap();
+            let loaded = decode::<State>(&bytes, Some("job"), Path::new("x"));
+            let is_intact = bytes == file("job", &state);
             prop_assert_eq!(loaded.is_ok_and(|found| found == state), is_intact);
         }
     }

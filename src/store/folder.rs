@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use super::Checkpoint;
-use crate::disk::Claim;
+use crate::disk::{self, Claim};
 use crate::error::{Error, Result, refuse};
 use crate::run::Run;
 use crate::table::{Header, Table, Writer};
@@ -29,12 +29,15 @@ impl Store {
 
     /// The tables whose names start with `prefix`, less any that cannot be read.
     pub fn tables_named(&self, prefix: &str) -> impl Iterator<Item = Table> {
+        self.files(prefix, ".gtab").filter_map(|path| Table::open(path).ok())
+    }
+
+    /// The files whose names start with `prefix` and end with `suffix`.
+    pub fn files(&self, prefix: &str, suffix: &str) -> impl Iterator<Item = PathBuf> {
         let entries = self.folder.iter().filter_map(|folder| fs::read_dir(folder).ok());
         entries.flatten().flatten().filter_map(move |entry| {
             let name = entry.file_name().into_string().ok()?;
-            (name.starts_with(prefix) && name.ends_with(".gtab"))
-                .then(|| Table::open(entry.path()))?
-                .ok()
+            (name.starts_with(prefix) && name.ends_with(suffix)).then(|| entry.path())
         })
     }
 
@@ -127,7 +130,7 @@ impl Store {
             return Ok(table);
         };
         if !Table::open(&path).map_or(Ok(false), is_outdone)?
-            || fs::rename(table.path(), &path).is_err()
+            || disk::rename(table.path(), &path).is_err()
         {
             return Ok(table);
         }
@@ -154,9 +157,14 @@ impl Store {
         let claim =
             self.path(name, "gtab").map(|path| Claim::take(&path, &self.run)).transpose()?;
         // Another writer may have finished before the claim was taken.
-        match self.stored(name, &header)? {
-            Some(table) if enough(&table) => Ok(table),
-            stored => build(claim, header, stored.as_ref()),
+        let stored = match self.stored(name, &header)? {
+            Some(table) if enough(&table) => return Ok(table),
+            stored => stored,
+        };
+        let table = build(claim, header, stored.as_ref())?;
+        if stored.map(drop).is_some() {
+            disk::clear_set_aside(table.path());
         }
+        Ok(table)
     }
 }

@@ -3,6 +3,8 @@
 pub mod checkpoint;
 pub mod digest;
 mod folder;
+mod transfer;
 
 pub use checkpoint::Checkpoint;
 pub use folder::Store;
+pub use transfer::Transfer;

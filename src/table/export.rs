@@ -132,6 +132,12 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Like [`inert`], for a field that is not the first. A spreadsheet that splits at semicolons or tabs
+/// sees no quotes there, so each piece must be inert.
+pub fn inert_throughout(text: &str) -> String {
+    text.split_inclusive([';', '\t']).map(inert).collect()
+}
+
 /// Undoes [`inert`].
 pub fn from_inert(field: &str) -> &str {
     field.strip_prefix('\'').filter(|text| inert(text) == field).unwrap_or(field)
@@ -165,12 +171,13 @@ fn push_number(number: u64, line: &mut Vec<u8>) {
     }
 }
 
-/// Quotes also keep a reader from trimming a field, or from taking it for a comment.
+/// Quotes also keep a reader from trimming a field, from taking it for a comment, and from finding
+/// a formula in it by splitting at semicolons or tabs.
 #[inline]
 fn push_field(field: &str, line: &mut Vec<u8>) {
     if let &[letter @ b'A'..=b'Z'] = field.as_bytes() {
         line.push(letter);
-    } else if field.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r'))
+    } else if field.bytes().any(|byte| matches!(byte, b',' | b';' | b'\t' | b'"' | b'\n' | b'\r'))
         || field.starts_with('#')
         || field.trim().len() < field.len()
     {

@@ -43,11 +43,4 @@ impl Medium {
             Medium::Memory(memory) => Ok(memory.len() as u64),
         }
     }
-
-    pub fn sync(&self) -> io::Result<()> {
-        match self {
-            Medium::File(file) => file.sync_data(),
-            Medium::Memory(_) => Ok(()),
-        }
-    }
 }

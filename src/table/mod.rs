@@ -22,6 +22,7 @@ pub(crate) use header::{Certificate, Header, ProvedPeriod};
 pub(crate) use key::Key;
 pub(crate) use layout::VERSION;
 pub(crate) use lookup::partition_point;
+pub(crate) use map::{name_at, release_pages};
 pub use reader::Table;
-pub(crate) use reader::is_table;
+pub(crate) use reader::{OVERWRITTEN, is_table};
 pub(crate) use writer::Writer;

@@ -16,6 +16,8 @@ use super::{Cell, Header, Key, Kind, NULL, Source, column};
 use crate::error::{During, Error, Result};
 use crate::run::Run;
 
+pub const OVERWRITTEN: &str = "the table was overwritten or cut short while it was being read";
+
 /// A stored table, mapped into memory.
 ///
 /// It holds the rows that were committed when it was opened, whatever a writer does later.
@@ -82,7 +84,7 @@ impl Table {
 
 impl Table {
     pub(super) fn from_file(file: File, path: &Path) -> Result<Table> {
-        Table::parse(Origin::File(file.into()), path)
+        Table::parse(Origin::file(file, path), path)
     }
 
     pub(crate) fn from_bytes(bytes: Vec<u8>) -> Result<Table> {
@@ -138,6 +140,18 @@ impl Table {
             }
         }
         Ok(())
+    }
+
+    /// Fails if another program has rewritten the file in place, so that what was read may be wrong.
+    pub(crate) fn require_unchanged(&self) -> Result<()> {
+        let is_same = |now: Prelude| {
+            now.header_checksum == self.prelude.header_checksum && now.rows >= self.rows()
+        };
+        let is_whole = self.origin.len().during("read", &self.path)? >= self.size();
+        match is_whole && read_prelude(&self.origin, &self.path).is_ok_and(is_same) {
+            true => Ok(()),
+            false => Err(Error::damaged(&self.path, OVERWRITTEN)),
+        }
     }
 
     pub(crate) fn header(&self) -> &Header {
@@ -327,22 +341,27 @@ impl Table {
 
     /// The only way to the body's bytes, so that none is used unchecked.
     pub(super) fn body(&self, range: Range<usize>) -> Result<&[u8]> {
-        let Some(bytes) = self.body.get(range.clone()) else {
+        if range.start > range.end || range.end > self.body.len() {
             return Err(self.damaged("it points past its own end"));
-        };
+        }
         (range.start / BLOCK..range.end.div_ceil(BLOCK)).try_for_each(|block| self.check(block))?;
-        Ok(bytes)
+        self.body.get(range).during("map", &self.path)
     }
 
     fn check(&self, block: usize) -> Result<()> {
         let (word, bit) = (&self.checked[block / 64], 1 << (block % 64));
         if word.load(Ordering::Relaxed) & bit == 0 {
-            let bytes = &self.body[block * BLOCK..self.body.len().min((block + 1) * BLOCK)];
+            let bytes = self.body.get(block * BLOCK..self.body.len().min((block + 1) * BLOCK));
+            let bytes = bytes.during("map", &self.path)?;
             let expected = match bytes.len() {
-                BLOCK => u32::from_le_bytes(self.checksums.as_chunks().0[block]),
+                BLOCK => {
+                    let entry = self.checksums.get(4 * block..4 * block + 4);
+                    u32::from_le(bytemuck::pod_read_unaligned(entry.during("map", &self.path)?))
+                }
                 _ => self.prelude.tail_checksum,
             };
             if crc32fast::hash(bytes) != expected {
+                self.require_unchanged()?;
                 let start = self.prelude.body_at() as usize + block * BLOCK;
                 let last = start + bytes.len() - 1;
                 return Err(self.damaged(format!("bytes {start}..{last} fail their checksum")));

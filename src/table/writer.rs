@@ -88,11 +88,21 @@ impl Writer {
     }
 
     /// Refuses the job unless `bytes` more fit on the disk, or in `run`'s memory if unsaved.
-    pub fn reserve(&self, bytes: f64, run: &Run) -> Result<()> {
-        match &self.claim {
-            Some(claim) => claim.reserve(bytes),
-            None => run.reserve(bytes, "the table"),
+    pub fn reserve(&mut self, bytes: f64, run: &Run) -> Result<()> {
+        if let Some(claim) = &self.claim {
+            return claim.reserve(bytes);
         }
+        run.reserve(bytes, "the table")?;
+        // Making room for checksums later would take a second copy of the rows.
+        if self.outgrows(bytes as usize) {
+            self.rewrite(self.header.clone(), bytes as usize)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.claim.is_some()
     }
 
     /// Adds a row: one code for each stored column, in order.
@@ -137,6 +147,24 @@ impl Writer {
         if self.pending.len() >= PIECE { self.flush() } else { Ok(()) }
     }
 
+    /// Shows `visit` the records so far, a piece at a time.
+    pub fn read_records(&mut self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        self.flush()?;
+        let mut piece = Vec::new();
+        for start in (0..self.written).step_by(PIECE) {
+            piece.resize(PIECE.min((self.written - start) as usize), 0);
+            let at = self.prelude.body_at() + start;
+            self.medium.read_at(at, &mut piece).during("read", &self.path)?;
+            visit(&piece)?;
+        }
+        Ok(())
+    }
+
+    /// For each stored column, a code that needs just its present width.
+    pub fn widest_codes(&self) -> Vec<u64> {
+        self.fields.iter().map(|field| 1 << (8 * field.width - 1)).collect()
+    }
+
     /// Widens the stored columns, if need be, so that a row with these codes would fit.
     #[inline]
     pub fn make_room_for(&mut self, codes: &[u64]) -> Result<()> {
@@ -178,7 +206,7 @@ impl Writer {
     /// rows so far are committed, and the error says how far they go.
     pub fn keeping_rows<T>(&mut self, solved: Result<T>) -> Result<T> {
         match solved {
-            Err(Error::Refused(cause)) if self.rows() > 0 && self.claim.is_some() => {
+            Err(Error::Refused(cause)) if self.rows() > 0 && self.is_saved() => {
                 self.commit()?;
                 refuse!("{cause}; the table keeps its {}", counted(self.rows(), "row"))
             }
@@ -245,23 +273,29 @@ impl Writer {
         let checksums = std::mem::take(&mut self.checksums);
         let end = self.prelude.checksums_at() + self.written / BLOCK as u64 * 4;
         self.write_at(end - checksums.len() as u64, &checksums)?;
-        if !self.is_draft {
-            self.medium.sync().during("write", &self.path)?;
+        if let Some((claim, file)) = self.saved().filter(|_| !self.is_draft) {
+            claim.sync(file)?;
         }
         self.prelude.tail_checksum = self.tail.clone().finalize();
         self.write_at(0, &self.prelude.to_bytes())?;
-        if let (true, Some(claim), Medium::File(file)) = (self.is_draft, &self.claim, &self.medium)
-        {
+        if let Some((claim, file)) = self.saved().filter(|_| self.is_draft) {
             claim.publish(file)?;
         }
         self.is_draft = false;
         Ok(())
     }
 
+    fn saved(&self) -> Option<(&Claim, &File)> {
+        let Medium::File(file) = &self.medium else { return None };
+        Some((self.claim.as_ref()?, file))
+    }
+
     /// Copies all rows to a new draft with `header`, and with room for `more` bytes after them.
     fn rewrite(&mut self, header: Header, more: usize) -> Result<()> {
         let (old_size, new_size) = (self.header.record_size, header.record_size);
-        let capacity = Prelude::capacity_for(self.rows() * new_size as u64 + more as u64);
+        let least = if self.is_saved() { 0 } else { self.prelude.capacity };
+        let capacity =
+            Prelude::capacity_for(self.rows() * new_size as u64 + more as u64).max(least);
         let (old_fields, pending) = (self.fields.clone(), std::mem::take(&mut self.pending));
         let (mut at, end) = (self.prelude.body_at(), self.prelude.body_at() + self.written);
         let mut old = self.start_draft(header, capacity)?;

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use super::harmless::is_command;
+
 /// `1234567` as `1,234,567`. Four digits stay together.
 pub fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
@@ -47,7 +49,7 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
 
 /// Text with its control characters spelled out, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> String {
-    let spell = |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
+    let spell = |c: char| if is_command(c) { c.escape_default().collect() } else { c.to_string() };
     text.chars().map(spell).collect()
 }
 

@@ -3,9 +3,10 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+use std::time::{Duration, Instant};
 
 /// An empty folder in which to run gametab. Command lines are split as a shell would.
 pub struct Sandbox(tempfile::TempDir);
@@ -40,10 +41,23 @@ impl Sandbox {
 
     /// Runs a command after `limits`, which are a shell's `ulimit` commands.
     pub fn limited(&self, limits: &str, line: &str) -> Output {
+        self.shell(&format!("{limits} && exec \"$0\" {line}")).output().unwrap()
+    }
+
+    /// A shell's script, in which `$0` is gametab.
+    pub fn shell(&self, script: &str) -> Command {
         let mut shell = Command::new("sh");
-        let script = format!("{limits} && exec \"$0\" {line}");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_gametab")]);
-        shell.current_dir(&self.0).env_remove("GAMETAB_DIR").output().unwrap()
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_gametab")]);
+        shell.current_dir(&self.0).env_remove("GAMETAB_DIR");
+        shell
+    }
+
+    /// The stdout and the stderr of a command that must succeed.
+    #[track_caller]
+    pub fn noting(&self, line: &str) -> (String, String) {
+        let output = self.run(line);
+        assert!(output.status.success(), "{line}: {}", text(&output.stderr));
+        (text(&output.stdout), text(&output.stderr))
     }
 
     /// The stdout of a command that must end with `code`.
@@ -84,6 +98,50 @@ impl Sandbox {
         let message = text(&output.stderr);
         assert_eq!(output.status.code(), Some(2), "{line}: {message}");
         assert!(message.contains(cause) && message.lines().count() == 1, "{line}: {message}");
+    }
+}
+
+/// A run that does not outlive its test.
+pub struct Running(pub Child);
+
+impl Running {
+    pub fn start(mut command: Command) -> Self {
+        Running(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Waits until `is_so`, and requires that the run goes on meanwhile.
+    #[track_caller]
+    pub fn wait_until(&mut self, mut is_so: impl FnMut() -> bool) {
+        let began = Instant::now();
+        while !is_so() {
+            std::thread::sleep(Duration::from_millis(10));
+            assert_eq!(self.0.try_wait().unwrap(), None);
+            assert!(began.elapsed().as_secs() < 120, "it never came about");
+        }
+    }
+
+    /// The next line on stderr that has `words` in it.
+    #[track_caller]
+    pub fn note_with(&mut self, words: &str) -> String {
+        let lines = BufReader::with_capacity(1, self.0.stderr.as_mut().unwrap()).lines();
+        lines.map(Result::unwrap).find(|line| line.contains(words)).expect(words)
+    }
+
+    pub fn send(&self, signal: &str) {
+        let kill = format!("kill -{signal} {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// How the signal ends it.
+    pub fn end_by(&mut self, signal: &str) -> ExitStatus {
+        self.send(signal);
+        self.0.wait().unwrap()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
     }
 }
 

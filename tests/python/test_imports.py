@@ -9,7 +9,7 @@ import pytest
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 # Each may use only those after it.
 LAYERS = (
-    "cli games checkdigit analysis engine formula store table disk run text nimber bitset error"
+    "cli games checkdigit analysis engine formula store table disk run system text nimber bitset error"
 ).split()
 
 

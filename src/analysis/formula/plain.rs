@@ -4,7 +4,7 @@ use super::columns::Formula;
 use crate::analysis::Value;
 use crate::error::{Error, Result, bad_input};
 use crate::formula::{Binary, Exact, Node};
-use crate::text::show::{joined, printable};
+use crate::text::show::{joined, printable, quoted};
 
 pub fn truth(formula: &Formula, row: u64) -> Result<bool> {
     on_row(formula, row, |row| Ok(row.number(&formula.root)? != 0))
@@ -35,7 +35,7 @@ impl<'a> Row<'a> {
         let number = match node {
             Node::Number(number) => *number,
             Node::Word(word) => return Ok(Value::Text((&self.formula.words[*word]).into())),
-            Node::Variable(column) => return Ok(self.values[*column].clone()),
+            Node::Variable(column) => return within_reach(self.values[*column].clone()),
             Node::Unary(operator, inner) => exact(operator.apply(self.number(inner)?))?,
             Node::Binary(operator, pair) => {
                 match (self.filled(&pair[0])?, self.filled(&pair[1])?) {
@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
             Node::Lookup(column, key) => {
                 let key = self.key(key)?;
                 return match self.find(&key)? {
-                    Some(mut values) => Ok(values.swap_remove(*column)),
+                    Some(mut values) => within_reach(values.swap_remove(*column)),
                     None => bad_input!("g({}) is outside the table", joined(key, ", ")),
                 };
             }
@@ -103,8 +103,27 @@ impl<'a> Row<'a> {
     }
 }
 
-fn part(text: &str, place: i128) -> Value<'static> {
-    let numbers = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
-    let found = numbers.zip(1..).find(|numbered| numbered.1 == place);
-    found.and_then(|(digits, _)| digits.parse().ok()).map_or(Value::Null, Value::Number)
+fn within_reach(value: Value) -> Result<Value> {
+    if let Value::Huge(digits) = value {
+        bad_input!(
+            "{} is too large: numbers go up to 2^127-1; --range leaves rows out",
+            quoted(digits)
+        );
+    }
+    Ok(value)
+}
+
+/// The number at `place` among those in `text`, where `A..B` stands for all from A to B.
+fn part(text: &str, mut place: i128) -> Value<'static> {
+    let (mut rest, mut last) = (text, None::<i128>);
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()).filter(|_| place > 0) {
+        let (gap, digits) = rest.split_at(start);
+        rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = digits[..digits.len() - rest.len()].parse::<i128>().ok();
+        let run = last.zip(number).filter(|(last, end)| gap == ".." && last < end);
+        place -= run.map_or(1, |(last, end)| end - last);
+        last = number;
+    }
+    last.filter(|_| place <= 0 && rest.len() < text.len())
+        .map_or(Value::Null, |last| Value::Number(last + place))
 }

@@ -1,126 +1,165 @@
-//! Finding the header of a CSV among titles and notes, and the key among its columns.
+//! Naming the columns of a text file: by its header, by `--columns`, or after another table.
 
-use super::number::is_numeric;
+use super::header::{header, name, usual_width};
+use super::list::is_list;
 use crate::analysis::Glossary;
+use crate::analysis::value::Field;
 use crate::error::{Result, bad_input};
 use crate::table::{GRUNDY, INDEX};
-use crate::text::delimited::{Record, records};
-use crate::text::show::quoted;
+use crate::text::delimited::Record;
+use crate::text::show::{counted, quoted};
+
+/// The records among which the header is looked for.
+pub const SAMPLE: usize = 200;
+
+/// What is known of a file's columns from outside it.
+#[derive(Clone, Copy, Default)]
+pub struct Hints<'a> {
+    /// Their names, in place of any header.
+    pub names: Option<&'a [String]>,
+    /// The table that the file is to be compared with. It names the columns if nothing else does.
+    pub model: Option<Model<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Model<'a> {
+    pub key: &'a [Field],
+    pub values: &'a [Field],
+    /// Its first key, if that is one number.
+    pub start: Option<i128>,
+}
 
 pub struct Heading {
     /// A name for each field of a row. An empty one marks a column to leave out.
     pub names: Vec<String>,
-    /// The records before the first row.
+    /// The records before the first row, and how many of them are no header.
     pub skipped: usize,
+    pub titles: usize,
+    pub source: Source,
+    /// For a bare list, its first key. Its rows are then a key and a term.
+    pub counts_from: Option<i128>,
+    /// Whether such a list runs along its lines, and not just down them.
+    pub runs_along: bool,
+}
+
+/// Where the names come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Header,
+    Given,
+    Model,
+    /// They are those of a b-file.
+    Custom,
 }
 
 impl Heading {
     /// `sample` is the first records of `text`.
-    pub fn find(text: &str, sample: &[Record], glossary: &Glossary) -> Result<Heading> {
-        let Some(last) = sample.last() else { bad_input!("the file has no rows") };
-        let width = usual_width(sample);
-        let is_row = |record: &Record| {
-            filled(record).count() >= width.min(2) && filled(record).all(is_numeric)
-        };
-        let above = &sample[..sample.iter().position(is_row).unwrap_or(sample.len())];
-        // A title is one field, or in a file split by spaces has a field for each word.
-        let fits = |record: &Record| {
-            let names = filled(record).count();
-            let is_alone = record.line == last.line;
-            (is_alone || (width.min(2)..=width + 1).contains(&names) || knows_all(record, glossary))
-                && !filled(record).any(is_numeric)
-        };
-        // A row of text with the outcome N has a key's name too, but no numbers come under it.
-        let tops_numbers = |k: usize| sample.get(k + 1).is_some_and(|r| filled(r).any(is_numeric));
-        let known = above.iter().enumerate().position(|(place, record)| {
-            fits(record)
-                && has_key(record, glossary)
-                && (knows_all(record, glossary) || tops_numbers(place))
-        });
-        let unknown = || above.iter().position(|r| fits(r) && filled(r).count() + 1 >= width);
-        match known.or_else(unknown) {
-            Some(place) => Heading::named(&sample[place], place + 1, glossary),
-            None => Heading::unnamed(text, sample, width, glossary),
-        }
-    }
-
-    fn named(record: &Record, skipped: usize, glossary: &Glossary) -> Result<Heading> {
-        let mut names: Vec<String> = record.fields.iter().map(|field| name(field)).collect();
-        let has_key = glossary.key(&names).is_some();
-        // pandas and R put the row's number first. It is only wanted if nothing else is a key.
-        for (place, name) in names.iter_mut().enumerate() {
-            if name.is_empty() || name == "index" || name.starts_with("unnamed_") {
-                *name = if has_key || place > 0 { String::new() } else { "index".to_owned() };
-            }
-        }
-        let mut seen = std::collections::HashSet::new();
-        if let Some(twice) = names.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
-            bad_input!("line {}: two columns are named {}", record.line, quoted(twice));
-        } else if seen.is_empty() {
-            bad_input!("line {}: no column has a name", record.line);
-        }
-        Ok(Heading { names, skipped })
-    }
-
-    /// A b-file, or a file whose header is a comment, as `numpy.savetxt` writes it.
-    fn unnamed(
+    pub fn find(
         text: &str,
         sample: &[Record],
-        width: usize,
+        hints: Hints,
         glossary: &Glossary,
     ) -> Result<Heading> {
-        let is_whole = |field: &str| field.parse::<i128>().is_ok();
-        let is_row = |record: &Record| {
-            is_numeric(&record.fields[0]) && filled(record).count() >= width.min(2)
-                || filled(record).count() == width && filled(record).any(is_whole)
+        if sample.is_empty() {
+            bad_input!("the file has no rows");
+        }
+        let (header, skipped) = header(text, sample, glossary);
+        let titles = skipped - usize::from(header.as_ref().is_some_and(|header| header.1));
+        let rows = &sample[skipped..];
+        let is_model_row = |model: Model| {
+            model.key.len() > 1 && rows[0].width() <= model.key.len() + model.values.len()
         };
-        let skipped = sample.iter().position(is_row).unwrap_or(0);
-        let line = sample[skipped].line;
-        let comment = text.lines().take(line - 1).last().and_then(|last| last.strip_prefix('#'));
-        match comment.and_then(|comment| records(comment).next()?.ok()) {
-            Some(header) if filled(&header).count() == width && knows_all(&header, glossary) => {
-                Heading::named(&header, skipped, glossary)
+        let runs_along = header.as_ref().is_none_or(|header| header.0.width() == 1)
+            && hints.names.is_none_or(|names| names.len() == 1)
+            && is_list(rows, sample.len() < SAMPLE)
+            && !hints.model.is_some_and(is_model_row);
+        let width = if runs_along { 1 } else { usual_width(sample) };
+        let (mut names, source) = match (hints.names, header) {
+            (Some(names), _) => {
+                (given(names, rows.first().filter(|_| !runs_along))?, Source::Given)
             }
-            _ if width == 2 => Ok(Heading { names: vec![INDEX.into(), GRUNDY.into()], skipped }),
-            _ => bad_input!(
-                "line {line}: expected a header that names the columns, or a b-file's two numbers"
-            ),
+            (None, Some((header, _))) => (named(&header, glossary)?, Source::Header),
+            (None, None) => unnamed(&rows[0], width, hints.model)?,
+        };
+        let is_bare = matches!(&names[..], [only] if source == Source::Model || glossary.is_value(only) || runs_along && rows[0].width() > 1);
+        let counts_from = is_bare.then(|| hints.model.and_then(|model| model.start).unwrap_or(0));
+        if is_bare {
+            let key =
+                hints.model.filter(|model| model.start.is_some()).map(|model| &*model.key[0].name);
+            names.insert(
+                0,
+                key.filter(|key| *key != names[0])
+                    .unwrap_or(if names[0] == INDEX { "index" } else { INDEX })
+                    .to_owned(),
+            );
+        }
+        Ok(Heading {
+            names,
+            skipped,
+            titles,
+            source,
+            counts_from,
+            runs_along: runs_along && is_bare,
+        })
+    }
+}
+
+fn named(record: &Record, glossary: &Glossary) -> Result<Vec<String>> {
+    let mut names: Vec<String> = record.fields.iter().map(name).collect();
+    let has_key = glossary.key(&names).is_some();
+    // pandas and R put the row's number first. It is only wanted if nothing else is a key.
+    for (place, name) in names.iter_mut().enumerate() {
+        if name.is_empty() || name == "index" || name.starts_with("unnamed_") {
+            *name = if has_key || place > 0 { String::new() } else { "index".to_owned() };
         }
     }
+    require_distinct(names).map_err(|error| error.at(format!("line {}", record.line)))
 }
 
-/// A heading as formulas name it: in lower case, with `_` between its words.
-pub fn name(heading: &str) -> String {
-    let lower = heading.trim().to_lowercase();
-    if ["a(n)", "g(n)"].contains(&lower.as_str()) {
-        return GRUNDY.to_owned();
+fn given(names: &[String], first_row: Option<&Record>) -> Result<Vec<String>> {
+    if let Some(row) =
+        first_row.filter(|row| !(row.width()..=row.fields.len()).contains(&names.len()))
+    {
+        let (given, found) = (counted(names.len() as u64, "column"), row.width());
+        bad_input!("--columns names {given}, but line {} has {found}; _ leaves one out", row.line);
     }
-    let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let name = words.collect::<Vec<_>>().join("_");
-    if name.starts_with(|c: char| c.is_ascii_digit()) { format!("_{name}") } else { name }
+    require_distinct(names.iter().map(|typed| name(typed)).collect())
+        .map_err(|error| error.at("--columns"))
 }
 
-fn filled<'a>(record: &'a Record) -> impl Iterator<Item = &'a str> {
-    let fields = record.fields.iter().map(|field| field.as_ref()).enumerate();
-    let before_comment = fields.take_while(|(place, field)| *place == 0 || !field.starts_with('#'));
-    before_comment.map(|(_, field)| field).filter(|field| !field.is_empty())
+fn unnamed(
+    first_row: &Record,
+    width: usize,
+    model: Option<Model>,
+) -> Result<(Vec<String>, Source)> {
+    let of_model = model.and_then(|Model { key, values, start }| {
+        let value = values.iter().find(|field| field.name == GRUNDY).or(values.first());
+        let fields: Vec<&Field> = match width {
+            1 => vec![value.filter(|_| start.is_some())?],
+            _ if width == key.len() + 1 => key.iter().chain(value).collect(),
+            _ => key.iter().chain(values).take(width).collect(),
+        };
+        let fits = fields.len() == width && (width == 1 || width >= key.len());
+        fits.then(|| fields.iter().map(|field| field.name.clone()).collect::<Vec<_>>())
+    });
+    match (of_model, width) {
+        (Some(names), _) if names != [INDEX, GRUNDY] => Ok((names, Source::Model)),
+        (_, 1) => Ok((vec![GRUNDY.into()], Source::Custom)),
+        (_, 2) => Ok((vec![INDEX.into(), GRUNDY.into()], Source::Custom)),
+        _ => bad_input!(
+            "line {}: expected a header that names the columns; or name them with --columns",
+            first_row.line
+        ),
+    }
 }
 
-fn has_key(record: &Record, glossary: &Glossary) -> bool {
-    glossary.key(&filled(record).map(name).collect::<Vec<_>>()).is_some()
-}
-
-/// Whether a record is surely a header: it has a key, and a value that gametab's tables have.
-fn knows_all(record: &Record, glossary: &Glossary) -> bool {
-    let names: Vec<String> = filled(record).map(name).collect();
-    let is_value = |name: &String| glossary.lists(|game| game.values, name);
-    let is_prose = filled(record).any(|word| ["of", "for", "=", "the"].contains(&word));
-    glossary.key(&names).is_some() && names.iter().any(is_value) && !is_prose
-}
-
-/// The number of filled fields that most records have. The later records settle a tie.
-fn usual_width(sample: &[Record]) -> usize {
-    let widths: Vec<usize> = sample.iter().map(|record| filled(record).count()).collect();
-    let votes = |width: &&usize| widths.iter().filter(|other| other == width).count();
-    widths.iter().max_by_key(votes).map_or(0, |&width| width)
+/// Requires some name, and none twice.
+fn require_distinct(names: Vec<String>) -> Result<Vec<String>> {
+    let mut seen = std::collections::HashSet::new();
+    if let Some(twice) = names.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
+        bad_input!("two columns are named {}", quoted(twice));
+    } else if seen.is_empty() {
+        bad_input!("no column has a name");
+    }
+    Ok(names)
 }

@@ -4,6 +4,15 @@ use crate::text::show::quoted;
 
 const NULLS: [&str; 8] = ["", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"];
 const SPACERS: [char; 7] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’', '_'];
+const ROUNDED: &str = "may have been rounded; save it as plain digits";
+
+#[derive(Debug, PartialEq)]
+pub enum Read {
+    Missing,
+    Number(i128),
+    /// The sign and the digits of a number past 2^127 − 1.
+    Huge(String),
+}
 
 /// What a file shows about its marks, which tells 1.000 from 1,000.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,14 +32,14 @@ impl Marks {
         }
     }
 
-    /// The number, `None` for an empty or missing value, or what is wrong.
-    pub fn read(self, field: &str) -> Result<Option<i128>, String> {
+    /// The cell, or what is wrong with it.
+    pub fn read(self, field: &str) -> Result<Read, String> {
         if let Ok(number) = field.parse::<i64>() {
-            return Ok(Some(number.into()));
+            return Ok(Read::Number(number.into()));
         }
         let text = field.trim().trim_start_matches('\'');
         if NULLS.iter().any(|null| text.eq_ignore_ascii_case(null)) {
-            return Ok(None);
+            return Ok(Read::Missing);
         }
         let (sign, size) = match text.strip_prefix(['-', '−']) {
             Some(size) => (-1, size),
@@ -38,8 +47,13 @@ impl Marks {
         };
         let digits = self.digits(size).map_err(|cause| format!("{} {cause}", quoted(field)))?;
         match digits.parse::<i128>() {
-            Ok(size) => Ok(Some(sign * size)),
-            Err(_) => Err(format!("{} is too large: numbers go up to 2^127-1", quoted(field))),
+            Ok(size) => Ok(Read::Number(sign * size)),
+            Err(_) if size.contains(['e', 'E']) => Err(format!("{} {ROUNDED}", quoted(field))),
+            Err(_) => Ok(Read::Huge(format!(
+                "{}{}",
+                if sign < 0 { "-" } else { "" },
+                digits.trim_start_matches('0')
+            ))),
         }
     }
 
@@ -71,7 +85,7 @@ impl Marks {
         if needed.len() > places || !(needed.is_empty() || is_digits(needed)) {
             return Err(NOT_WHOLE);
         } else if !needed.is_empty() && decimals.len() < places {
-            return Err("may have been rounded; save it as plain digits");
+            return Err(ROUNDED);
         }
         digits += needed;
         digits += &"0".repeat(places - needed.len());
@@ -116,10 +130,10 @@ mod tests {
                 .into_iter()
                 .chain(["3'000", "3,000.00", "3.000,0", "'3000", "03000"])
         {
-            assert_eq!(unknown.read(field), Ok(Some(3000)), "{field}");
+            assert_eq!(unknown.read(field), Ok(Read::Number(3000)), "{field}");
         }
-        assert_eq!(unknown.read("−1.234.567"), Ok(Some(-1_234_567)));
-        assert_eq!(unknown.read("NaN"), Ok(None));
+        assert_eq!(unknown.read("−1.234.567"), Ok(Read::Number(-1_234_567)));
+        assert_eq!(unknown.read("NaN"), Ok(Read::Missing));
         for field in ["3.5", "1e-3", "1O", "1,00,0", "1.2.3", "--3", "1.23457E+11", "1e99", "."] {
             assert!(unknown.read(field).is_err(), "{field}");
         }
@@ -131,6 +145,9 @@ mod tests {
         marks.learn("2.000");
         assert!(marks.read("3.000").unwrap_err().contains("decimals or thousands"));
         marks.learn("0.000");
-        assert_eq!((marks.read("3.000"), marks.read("3,000")), (Ok(Some(3)), Ok(Some(3000))));
+        assert_eq!(
+            (marks.read("3.000"), marks.read("3,000")),
+            (Ok(Read::Number(3)), Ok(Read::Number(3000)))
+        );
     }
 }

@@ -9,11 +9,12 @@ use findings::View;
 
 use super::shared::{GameOptions, MisereOption};
 use crate::error::{Result, bad_input};
+use crate::games::heap::period::Theorem;
 use crate::games::heap::{Findings, Goal, Rules, Until};
-use crate::text::number;
+use crate::text::show::grouped;
+use crate::text::{file, number};
 
-/// Where `--period-check` gives up, and how far `kayles` goes, without `--max`.
-const USUAL_SEARCH: u64 = 1 << 26;
+/// How far `kayles` goes without `--max`.
 const USUAL_KAYLES: u64 = 200;
 const USUAL_MISERE_KAYLES: u64 = 40;
 
@@ -30,7 +31,8 @@ Examples:
   gametab heap sub:1,3,4 --position 10,1e18
   gametab heap 0.167 --window --max 2^32")]
 pub struct Args {
-    /// A code (0.77, 4.007, 0.3F, 0.[3]), a set (sub:1,3,4, sub:squares, allbut:2,3) or a name
+    /// A code (0.77, 4.007, 0.3F, 0.[3]), a set (sub:1,3,4, sub:primes, sub:@FILE, allbut:2,3) or a name
+    #[arg(value_parser = rules)]
     rules: Rules,
 
     #[command(flatten)]
@@ -60,7 +62,7 @@ struct Options {
     #[arg(long, value_name = "N", value_parser = number::whole)]
     max: Option<u64>,
 
-    /// Seek a period and show its proof; stop there, or at --max [default: 2^26]
+    /// Seek a period and show its proof; stop there, or at --max [default: 2^26, or less where no theorem applies]
     #[arg(long, conflicts_with_all = ["position", "misere"])]
     period_check: bool,
 
@@ -79,6 +81,15 @@ struct Options {
     game: GameOptions,
 }
 
+/// Rules as they are typed, where a set may come from a file.
+pub fn rules(typed: &str) -> Result<Rules> {
+    match typed.split_once(":@") {
+        Some((kind, path)) => Rules::of_listed_set(kind, &file::argument(&format!("@{path}"))?)
+            .map_err(|error| error.at(path)),
+        None => typed.parse(),
+    }
+}
+
 pub fn run_kayles(KaylesArgs { options }: KaylesArgs) -> Result<()> {
     let is_misere = options.misere.convention().is_misere();
     let usual_max = Some(if is_misere { USUAL_MISERE_KAYLES } else { USUAL_KAYLES });
@@ -92,7 +103,7 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
     }
     let goal = match (options.period_check, options.max, usual_max) {
         (true, Some(max), _) => Goal::new(max, Until::Proof)?,
-        (true, None, _) => Goal::new(USUAL_SEARCH, Until::Pattern)?,
+        (true, None, _) => Goal::open_search(&rules, options.window),
         (false, Some(max), _) | (false, None, Some(max)) => Goal::new(max, Until::Max)?,
         _ => bad_input!("give --max N for a table, --period-check, or --position P"),
     };
@@ -100,6 +111,12 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
         true => Findings::by_window(&rules, goal, &store)?,
         false => Findings::by_table(&rules, goal, convention, options.histogram, &store)?,
     };
+    if goal.until == Until::Pattern && !options.window && Theorem::of(&rules).is_none() {
+        store.run.note(format!(
+            "No theorem here could prove a period of this game, so the search stops at heap {}. --max N goes further.",
+            grouped(findings.max)
+        ));
+    }
     let title = rules.title() + convention.mark(", misère");
     let view = View {
         is_window: options.window,

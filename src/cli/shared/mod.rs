@@ -1,5 +1,8 @@
 //! The options and the rendering that subcommands share.
 
+mod budget;
+mod forecast;
+mod keyboard;
 mod options;
 mod output;
 mod position;
@@ -19,6 +22,6 @@ pub use output::guard_output;
 pub use position::PositionReport;
 pub use report::TableReport;
 pub use row::RowOptions;
-pub use scan::{ScanOptions, SelectOptions};
+pub use scan::{ColumnsOption, ScanOptions, SelectOptions};
 pub use streams::{Status, complain, print, print_json, with_stdout};
 pub use terminal::PlayOptions;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+use super::budget;
 use super::progress::Stderr;
 use super::signals::CANCEL;
 use crate::engine::Convention;
@@ -142,12 +143,9 @@ impl MachineOptions {
             refuse!("the {} kernel cannot run on this processor, or in this build", self.kernel);
         };
         let run = signalled_run(self.threads.unwrap_or(0) as usize)?;
-        Ok(Run {
-            memory: self.memory.unwrap_or(run.memory),
-            kernel,
-            observer: (!self.quiet).then(|| Arc::new(Stderr) as _),
-            ..run
-        })
+        let memory = self.memory.unwrap_or(run.memory);
+        budget::hold(memory, run.threads);
+        Ok(Run { memory, kernel, observer: (!self.quiet).then(|| Arc::new(Stderr) as _), ..run })
     }
 }
 

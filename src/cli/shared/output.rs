@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use crate::disk::is_same_file;
 use crate::error::{Result, refuse};
+use crate::system::is_same_file;
 use crate::table::is_table;
 
 /// Refuses an output that is, or is named like, a stored table or checkpoint, or is an input.

@@ -28,12 +28,25 @@ impl SelectOptions {
 }
 
 #[derive(Args)]
+pub struct ColumnsOption {
+    /// Name the columns of a text file, in place of any header; _ leaves one out
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+}
+
+impl ColumnsOption {
+    pub fn names(&self) -> Option<&[String]> {
+        self.columns.as_deref()
+    }
+}
+
+#[derive(Args)]
 pub struct ScanOptions {
     /// Threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = number::positive, help_heading = "Machine")]
     threads: Option<u64>,
 
-    /// Memory within which to read a CSV, such as 4G [default: most of it]
+    /// Memory to stay within, such as 4G [default: most of it]
     #[arg(long, value_name = "SIZE", value_parser = number::bytes, help_heading = "Machine")]
     memory: Option<u64>,
 

@@ -1,48 +1,53 @@
-//! SIGINT and SIGTERM.
+//! Ctrl-C, the other signals that ask for a stop, and the bus error of a table that has gone.
 //!
 //! The first signal cancels the run, so that a job saves its work and unwinds. A job that does
 //! not look is ended for it, unless it has work to save. A second Ctrl-C ends the process at once,
 //! which every stored file survives.
 
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::{LazyLock, OnceLock};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crate::run::Cancel;
+use crate::system::{self, INTERRUPT};
+use crate::table;
 
-static SIGNAL: AtomicU8 = AtomicU8::new(0);
+/// `timeout` and batch systems send one signal twice within this, to the process and to its group.
+const ECHO: Duration = Duration::from_millis(250);
+
+static FIRST: OnceLock<(i32, Instant)> = OnceLock::new();
 /// Signals come to the process as a whole, so all its runs share this.
 pub static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
-/// The shell's code for the signal that arrived: 130 or 143.
-pub fn exit_code() -> u8 {
-    128 + SIGNAL.load(Ordering::Relaxed)
-}
-
-/// Starts listening. Without this, or if it fails, a signal ends the process as a crash would.
-#[cfg(unix)]
 pub fn listen() {
-    use std::time::Duration;
-    use std::{process, thread};
-
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
-
-    // Catching SIGXFSZ turns a file-size limit into an ordinary write error.
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else {
-        return;
-    };
-    let _ = thread::Builder::new().spawn(move || {
-        let Some(first) = signals.forever().find(|&signal| signal != SIGXFSZ) else { return };
-        SIGNAL.store(first as u8, Ordering::Relaxed);
-        CANCEL.request();
-        // `timeout` and batch systems send one signal twice, to the process and to its group.
-        thread::sleep(Duration::from_millis(250));
-        signals.pending().for_each(drop);
-        while CANCEL.has_work_to_save() && !signals.pending().any(|next| next == SIGINT) {
-            thread::sleep(Duration::from_millis(50));
-        }
-        process::exit(exit_code().into());
+    system::on_stop_signal(arrive);
+    system::on_bus_error(|address, write| {
+        table::name_at(address, |name| {
+            ["gametab: ", name.unwrap_or("a file"), ": ", table::OVERWRITTEN, "\n"]
+                .into_iter()
+                .for_each(write);
+        });
     });
 }
 
-#[cfg(not(unix))]
-pub fn listen() {}
+/// Acts on a signal, or on a Ctrl-C that a line editor has read as a key.
+pub fn arrive(signal: i32) {
+    if FIRST.set((signal, Instant::now())).is_ok() {
+        CANCEL.request();
+        let _ = thread::Builder::new().spawn(|| {
+            thread::sleep(ECHO);
+            while CANCEL.has_work_to_save() {
+                thread::sleep(ECHO / 5);
+            }
+            die_if_signalled();
+        });
+    } else if signal == INTERRUPT && FIRST.get().is_some_and(|first| first.1.elapsed() > ECHO) {
+        die_if_signalled();
+    }
+}
+
+pub fn die_if_signalled() {
+    if let Some(&(signal, _)) = FIRST.get() {
+        system::die_of(signal);
+    }
+}

@@ -1,19 +1,15 @@
 //! The conversation of `play`: boards out, moves in.
 
-use std::io::{self, BufRead, IsTerminal, Read};
-use std::path::Path;
-
+use super::keyboard::Keyboard;
 use super::options::{MachineOptions, PositionOptions, StoreOptions};
 use super::print;
 use crate::engine::play::{self, Advice, Match, Perfect, Playable};
 use crate::engine::{Judge, Notation};
-use crate::error::{During, Error, Result};
+use crate::error::{Error, Result};
 use crate::nimber::Outcome;
 use crate::run::Run;
 use crate::store::Store;
 use crate::text::show::printable;
-
-const LONGEST_LINE: u64 = 1 << 16;
 
 /// What every game takes under `play`.
 #[derive(clap::Args)]
@@ -63,7 +59,7 @@ impl PlayOptions {
         let help =
             format!("{}\nYou may also type hint, undo, help or quit.\n", game.instructions());
         print(&help)?;
-        let mut is_yours = !self.second;
+        let (mut is_yours, mut keyboard) = (!self.second, Keyboard::new());
         loop {
             print(&format!("\n{}", game.draw()))?;
             if let Some(outcome) = game.ending() {
@@ -78,7 +74,7 @@ impl PlayOptions {
                 is_yours = true;
                 continue;
             }
-            match ask(game, &help)? {
+            match ask(game, &mut keyboard, &help)? {
                 Turn::Moved => is_yours = false,
                 Turn::Undo if game.undo() => {}
                 Turn::Undo => print("There is no move of yours to take back.\n")?,
@@ -94,9 +90,9 @@ enum Turn {
     Quit,
 }
 
-fn ask(game: &mut dyn Match, help: &str) -> Result<Turn> {
+fn ask(game: &mut dyn Match, keyboard: &mut Keyboard, help: &str) -> Result<Turn> {
     loop {
-        let Some(typed) = prompt()? else { return Ok(Turn::Quit) };
+        let Some(typed) = keyboard.line("Your move: ")? else { return Ok(Turn::Quit) };
         // A legal move comes first, since a graph may have a position called `quit`.
         let fault = match game.make(&typed) {
             Ok(()) => return Ok(Turn::Moved),
@@ -121,18 +117,4 @@ fn hint(advice: &Advice<()>) -> String {
         None => "The position is not solved yet.",
     };
     format!("Hint: {}. {prospect}\n", printable(&advice.choice.words))
-}
-
-/// The next line typed, or `None` at the end of the input.
-fn prompt() -> Result<Option<String>> {
-    print("Your move: ")?;
-    let mut line = Vec::new();
-    let mut input = io::stdin().lock().take(LONGEST_LINE);
-    input.read_until(b'\n', &mut line).during("read", Path::new("stdin"))?;
-    let typed = String::from_utf8_lossy(&line).trim().to_owned();
-    // Moves from a pipe are echoed, so that the transcript reads like a game.
-    if line.is_empty() || !io::stdin().is_terminal() {
-        print(&format!("{}\n", printable(&typed)))?;
-    }
-    Ok((!line.is_empty()).then_some(typed))
 }

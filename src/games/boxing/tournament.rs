@@ -14,7 +14,7 @@ use super::player::Player;
 use super::stored::stored_endgames;
 use crate::error::{Result, refuse};
 use crate::nimber::Outcome;
-use crate::run::Run;
+use crate::run::{Growth, Run};
 use crate::store::Store;
 use crate::text::show::{counted, grouped};
 
@@ -77,8 +77,10 @@ impl Tournament {
             shared as f64 + at_once as f64 * each as f64,
             format!("playing {} at once", counted(at_once, "game")),
         )?;
-        let (share, stage) =
-            (run.clone().with_memory(shared + each), run.stage("games", self.games));
+        let (share, stage) = (
+            run.clone().with_memory(shared + each),
+            run.stage("games", self.games).growing(Growth::Even),
+        );
         let play = |number: usize| {
             self.play(number as u64, &endgames, &share).inspect(|_| stage.advance(1))
         };

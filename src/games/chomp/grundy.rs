@@ -5,7 +5,11 @@
 //! threads, and [`Mexes`] finds all values in one pass, for up to four rows.
 
 use std::fmt::Display;
+use std::ops::Range;
 
+use bytemuck::Pod;
+
+use super::rounds::{Rounds, Saving};
 use super::search::{check_countable, workers_that_fit};
 use super::shape::Shape;
 use super::sieve::{LeafBatch, Mexes, Passes, Record};
@@ -20,6 +24,8 @@ const MOST_SQUARES: u64 = 1 << 16;
 
 /// The one-pass method has one thread, and is about as fast as this many workers of [`Passes`].
 const ONE_PASS_IN_WORKERS: usize = 6;
+
+pub const ROUTES: [&str; 2] = ["values", "passes"];
 
 /// A computation that has been found to fit in memory.
 pub struct Grundy {
@@ -58,102 +64,100 @@ impl Grundy {
         Ok(Grundy { positions: passes.rank(bound.rows()), passes, mexes, workers })
     }
 
+    /// The name of its route. The two keep different states.
+    pub fn route(&self) -> &'static str {
+        if self.mexes.is_some() { ROUTES[0] } else { ROUTES[1] }
+    }
+
     /// Every value, in lexicographic order of the shapes. The empty shape has the first place.
-    pub fn of_all(self, run: &Run) -> Result<Zeroed<u16>> {
-        let mut values = Zeroed::new(self.positions as usize + 1)?;
-        if let Some(mexes) = &self.mexes {
-            let mut places = values[1..].iter_mut();
-            let mut record = |found: &[u32]| {
-                found.iter().zip(&mut places).for_each(|(&value, place)| *place = value as u16);
-            };
-            self.in_one_pass(mexes, &mut record, run)?;
-            return Ok(values);
-        }
-        let mut rest = &mut values[..];
-        let mut outputs = Vec::new();
-        for ranks in self.passes.steps() {
-            let count = (ranks.end - ranks.start) as usize;
-            outputs.push((ranks.start, rest.split_off_mut(..count).unwrap_or_default()));
-        }
-        let positions = self.positions;
-        let record = |(start, values): &mut (u64, &mut [u16]), value, batch: &LeafBatch| {
-            batch.ranks().for_each(|rank| values[(rank - *start) as usize] = value as u16);
+    pub fn of_all(self, saving: Option<Saving>, run: &Run) -> Result<Zeroed<u16>> {
+        let (mut values, wanted) = (Zeroed::new(self.positions as usize + 1)?, self.positions);
+        let in_a_row: Record<u16> = |values, first, found| {
+            values[first as usize..]
+                .iter_mut()
+                .zip(found)
+                .for_each(|(place, &value)| *place = value as u16);
+        };
+        let in_a_leaf = |start, values: &mut [u16], value, batch: &LeafBatch| {
+            batch.ranks().for_each(|rank| values[(rank - start) as usize] = value as u16);
             batch.ranks().len()
         };
-        self.in_passes(&mut outputs, positions, record, run)?;
+        let share = |_: &[u16], ranks: Range<u64>| (ranks.end - ranks.start) as usize;
+        self.fill(Output { items: &mut values, wanted, share, in_a_row, in_a_leaf }, saving, run)?;
         Ok(values)
     }
 
     /// The values of `shapes`, which are all different and inside the bound.
-    pub fn of_some(self, shapes: impl Iterator<Item = Shape>, run: &Run) -> Result<Vec<u32>> {
-        let ranks: Vec<u64> = shapes.map(|shape| self.passes.rank(shape.rows())).collect();
-        let mut entries: Vec<(u64, u32)> = ranks.iter().map(|&rank| (rank, 0)).collect();
-        entries.sort();
-        match &self.mexes {
-            Some(mexes) => {
-                let (mut waiting, mut first) = (entries.iter_mut().peekable(), 1);
-                let mut record = |found: &[u32]| {
-                    let end = first + found.len() as u64;
-                    while let Some((rank, value)) = waiting.next_if(|(rank, _)| *rank < end) {
-                        *value = found[(*rank - first) as usize];
-                    }
-                    first = end;
-                };
-                self.in_one_pass(mexes, &mut record, run)?;
-            }
-            None => self.pick(&mut entries, run)?,
-        }
-        let value = |&wanted| entries[entries.partition_point(|&(rank, _)| rank < wanted)].1;
-        Ok(ranks.iter().map(value).collect())
-    }
-
-    /// Makes passes until each of `entries`, which are sorted by rank, has its value.
-    fn pick(self, mut entries: &mut [(u64, u32)], run: &Run) -> Result<()> {
-        let (wanted, mut outputs) = (entries.len() as u64, Vec::new());
-        for ranks in self.passes.steps() {
-            let count = entries.partition_point(|&(rank, _)| rank < ranks.end);
-            outputs.push(entries.split_off_mut(..count).unwrap_or_default());
-        }
-        let record = |output: &mut &mut [(u64, u32)], value, batch: &LeafBatch| {
-            let span = batch.span();
-            let first = output.partition_point(|&(rank, _)| rank < *span.start());
-            let near = output[first..].iter_mut().take_while(|(rank, _)| rank <= span.end());
-            let hits = near.filter(|(wanted, _)| batch.ranks().any(|rank| rank == *wanted));
-            hits.map(|entry| entry.1 = value).count()
-        };
-        self.in_passes(&mut outputs, wanted, record, run)
-    }
-
-    fn in_one_pass(&self, mexes: &Mexes, record: &mut dyn FnMut(&[u32]), run: &Run) -> Result<()> {
-        let (stage, mut unshown) = (run.stage("values", self.positions), 0);
-        let record: Record = &mut |values| {
-            record(values);
-            unshown += values.len() as u64;
-            if unshown >= 1 << 16 {
-                stage.advance(std::mem::take(&mut unshown));
-            }
-            run.check()
-        };
-        with_simd!(run.kernel, |simd| mexes.solve(simd, record))
-    }
-
-    fn in_passes<Output: Send>(
+    pub fn of_some(
         self,
-        outputs: &mut [Output],
-        wanted: u64,
-        record: impl Fn(&mut Output, u32, &LeafBatch) -> usize + Send + Sync,
+        shapes: impl Iterator<Item = Shape>,
+        saving: Option<Saving>,
+        run: &Run,
+    ) -> Result<Vec<u32>> {
+        let ranks: Vec<u64> = shapes.map(|shape| self.passes.rank(shape.rows())).collect();
+        // Each is a rank and its value.
+        let mut entries: Vec<[u64; 2]> = ranks.iter().map(|&rank| [rank, 0]).collect();
+        entries.sort();
+        fn before(entries: &[[u64; 2]], rank: u64) -> usize {
+            entries.partition_point(|entry| entry[0] < rank)
+        }
+        let in_a_row: Record<[u64; 2]> = |entries, first, found| {
+            let start = before(entries, first);
+            for [rank, value] in entries[start..]
+                .iter_mut()
+                .take_while(|entry| entry[0] - first < found.len() as u64)
+            {
+                *value = found[(*rank - first) as usize].into();
+            }
+        };
+        let in_a_leaf = |_, entries: &mut [[u64; 2]], value: u32, batch: &LeafBatch| {
+            let (span, start) = (batch.span(), before(entries, *batch.span().start()));
+            let near = entries[start..].iter_mut().take_while(|entry| entry[0] <= *span.end());
+            let hits = near.filter(|entry| batch.ranks().any(|rank| rank == entry[0]));
+            hits.map(|entry| entry[1] = value.into()).count()
+        };
+        let (wanted, share) =
+            (ranks.len() as u64, |rest: &[[u64; 2]], ranks: Range<u64>| before(rest, ranks.end));
+        self.fill(Output { items: &mut entries, wanted, share, in_a_row, in_a_leaf }, saving, run)?;
+        Ok(ranks.iter().map(|&rank| entries[before(&entries, rank)][1] as u32).collect())
+    }
+
+    fn fill<T: Pod + Send>(
+        self,
+        output: Output<T, impl Fn(u64, &mut [T], u32, &LeafBatch) -> usize + Send + Sync>,
+        saving: Option<Saving>,
         run: &Run,
     ) -> Result<()> {
-        let stage = run.stage("values", self.positions);
-        let advance = &|values| {
-            stage.advance(values);
-            run.check()
-        };
-        let (passes, workers) = (self.passes, self.workers);
+        let Output { mut items, wanted, share, in_a_row, in_a_leaf } = output;
+        let rounds = Rounds::new("values", self.positions, saving, run);
+        if let Some(mexes) = &self.mexes {
+            return with_simd!(run.kernel, |simd| mexes.solve(simd, items, in_a_row, rounds));
+        }
+        let shares = self.passes.steps().map(|ranks| {
+            let count = share(items, ranks);
+            items.split_off_mut(..count).unwrap_or_default()
+        });
+        let (shares, workers) = (shares.collect(), self.workers);
         run.parallel(|| {
-            with_simd!(run.kernel, |simd| {
-                passes.solve((simd, workers), outputs, wanted, record, advance)
-            })
+            with_simd!(run.kernel, |simd| self.passes.solve(
+                (simd, workers),
+                shares,
+                wanted,
+                in_a_leaf,
+                rounds
+            ))
         })
     }
+}
+
+/// Where values go, in the order of their shapes' ranks.
+struct Output<'a, T, InALeaf> {
+    items: &'a mut [T],
+    /// How many values it is to get.
+    wanted: u64,
+    /// How many of the items that are left are for the next range of ranks.
+    share: fn(&[T], Range<u64>) -> usize,
+    /// How [`Mexes`] records values, and how [`Passes`] does.
+    in_a_row: Record<T>,
+    in_a_leaf: InALeaf,
 }

@@ -2,13 +2,14 @@
 //!
 //! `shape` has the rules. `search` finds P-positions, by the `sieve` or a `narrow` route, and
 //! hands them to a `sink`; `openings`, `position` and `tables` each bring their own. `grundy`
-//! runs the sieve once for each value, or on a narrow board once for all.
+//! runs the sieve once for each value, or on a narrow board once for all. A long run goes in `rounds`.
 
 mod entry;
 mod grundy;
 mod narrow;
 mod openings;
 mod position;
+mod rounds;
 mod rules;
 mod search;
 mod shape;

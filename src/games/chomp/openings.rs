@@ -5,11 +5,13 @@
 
 use std::collections::BTreeMap;
 
+use super::rounds::Saving;
 use super::search::Search;
 use super::shape::{Bite, Shape};
 use super::sink::{Batch, Sink};
 use crate::error::Result;
 use crate::run::Run;
+use crate::store::Transfer;
 
 pub struct Openings {
     is_transposed: bool,
@@ -26,13 +28,13 @@ impl Openings {
     }
 
     /// `search` is of the board laid flat.
-    pub fn find(board: &Shape, search: Search, run: &Run) -> Result<Self> {
+    pub fn find(board: &Shape, search: Search, saving: Option<Saving>, run: &Run) -> Result<Self> {
         let flat = board.laid_flat();
         let (height, width) = (flat.height(), flat.width());
         let cells = (height + 1) * (width + 1);
         let tally = |_| Tally { height, counts: vec![0; cells], simple: Vec::new() };
         let mut tallies: Vec<Tally> = (0..search.workers).map(tally).collect();
-        search.run(&mut tallies, run)?;
+        search.run(&mut tallies, saving, run)?;
 
         let mut counts = vec![0; cells];
         for cols in 1..=width {
@@ -43,7 +45,7 @@ impl Openings {
             }
         }
         let mut bites = BTreeMap::<_, Vec<_>>::new();
-        for shape in tallies.iter().flat_map(|tally| &tally.simple) {
+        for shape in tallies.iter().flat_map(|tally| tally.simple.chunks(height)).map(Shape::new) {
             let mut add = |board, row, col| bites.entry(board).or_default().push(Bite { row, col });
             let (rows, cols) = (shape.height() as u32, shape.rows()[0]);
             let full = shape.rows().partition_point(|&length| length == cols);
@@ -73,8 +75,8 @@ struct Tally {
     height: usize,
     /// At `width · (height + 1) + rows`, the P-positions of just that extent.
     counts: Vec<u64>,
-    /// The P-positions with at most two lengths of row.
-    simple: Vec<Shape>,
+    /// The P-positions with at most two lengths of row, one after another, each with all its rows.
+    simple: Vec<u32>,
 }
 
 impl Sink for Tally {
@@ -86,11 +88,24 @@ impl Sink for Tally {
         if upper.iter().all(|&length| length == top || length == lowest) {
             for lower in batch.lower() {
                 if steps_down(lowest, lower) + u32::from(lowest < top) <= 1 {
-                    self.simple.push(Shape::new(&[upper, lower].concat()));
+                    self.simple.extend(upper.iter().chain(lower));
                 }
             }
         }
         Ok(())
+    }
+
+    fn transfer(tallies: &mut [&mut Self], transfer: &mut Transfer) -> Result<()> {
+        let [first, others @ ..] = tallies else { return Ok(()) };
+        for other in others {
+            first.simple.append(&mut other.simple);
+            first
+                .counts
+                .iter_mut()
+                .zip(&mut other.counts)
+                .for_each(|(sum, count)| *sum += std::mem::take(count));
+        }
+        transfer.slice(&mut first.counts).and_then(|()| transfer.list(&mut first.simple))
     }
 }
 

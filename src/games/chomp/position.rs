@@ -20,7 +20,7 @@ pub fn winning_bites(shape: &Shape, run: &Run) -> Result<Vec<Bite>> {
     let search = Search::plan(&flat, |_| 0.0, &JOB, run)?;
     let mut sinks =
         vec![OneBiteAway { shape: &flat, rows: Vec::new(), bites: Vec::new() }; search.workers];
-    search.run(&mut sinks, run)?;
+    search.run(&mut sinks, None, run)?;
     let bites = sinks.into_iter().flat_map(|sink| sink.bites);
     let mut bites: Vec<Bite> =
         if shape.is_tall() { bites.map(Bite::transposed).collect() } else { bites.collect() };
@@ -31,7 +31,7 @@ pub fn winning_bites(shape: &Shape, run: &Run) -> Result<Vec<Bite>> {
 pub fn value(shape: &Shape, run: &Run) -> Result<u64> {
     let flat = shape.laid_flat();
     let plan = Grundy::plan(&flat, 0.0, &"the Grundy value of this position", run)?;
-    Ok(plan.of_some([flat].into_iter(), run)?[0].into())
+    Ok(plan.of_some([flat].into_iter(), None, run)?[0].into())
 }
 
 /// The sieve, as a judge of one shape at a time.

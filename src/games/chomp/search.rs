@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::narrow::{Bound, Narrow, two_rows};
+use super::rounds::{Rounds, Saving};
 use super::shape::Shape;
 use super::sieve::Tops;
 use super::sink::Sink;
@@ -67,19 +68,15 @@ impl Search {
     }
 
     /// Hands every P-position to one of the sinks, of which there are at most `workers`.
-    pub fn run<K: Sink>(self, sinks: &mut [K], run: &Run) -> Result<()> {
+    pub fn run<K: Sink>(self, sinks: &mut [K], saving: Option<Saving>, run: &Run) -> Result<()> {
         debug_assert!(sinks.len() <= if K::ORDERED { 1 } else { self.workers });
-        let stage = run.stage("positions", self.bound.positions() as u64);
-        let advance = &|shapes| {
-            stage.advance(shapes);
-            run.check()
-        };
+        let rounds = Rounds::new("positions", self.bound.positions() as u64, saving, run);
         run.parallel(|| {
             with_simd!(run.kernel, |simd| match self.route {
                 Route::TwoRows => two_rows::find(self.bound.rows(), &mut sinks[0]),
-                Route::ThreeRows(bound) => bound.find(simd, sinks, advance),
-                Route::FourRows(bound) => bound.find(simd, sinks, advance),
-                Route::Sieve(tops) => tops.find(simd, sinks, advance),
+                Route::ThreeRows(bound) => bound.find(simd, sinks, rounds),
+                Route::FourRows(bound) => bound.find(simd, sinks, rounds),
+                Route::Sieve(tops) => tops.find(simd, sinks, rounds),
             })
         })
     }

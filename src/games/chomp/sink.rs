@@ -1,6 +1,7 @@
 //! How the solvers hand over P-positions: in batches, to a sink that each thread has to itself.
 
 use crate::error::Result;
+use crate::store::Transfer;
 
 /// P-positions that share their upper rows.
 pub trait Batch {
@@ -19,6 +20,11 @@ pub trait Sink: Send {
     const ORDERED: bool = false;
 
     fn take(&mut self, batch: &impl Batch) -> Result<()>;
+
+    /// Goes through all that `sinks` have taken, however many they are. Only tables are saved.
+    fn transfer(_sinks: &mut [&mut Self], _transfer: &mut Transfer) -> Result<()> {
+        unreachable!("this sink's search has no checkpoint")
+    }
 }
 
 /// A batch with the last `ROWS` rows of each position written out.
@@ -48,17 +54,22 @@ impl<const ROWS: usize> Batch for Listed<'_, ROWS> {
     }
 }
 
-type Visit<'a> = &'a mut (dyn FnMut(&[u32]) -> Result<()> + Send);
+/// Keeps positions, which come one by one.
+pub trait Keeper: Send {
+    fn keep(&mut self, rows: &[u32]) -> Result<()>;
 
-/// Hands each position, in order, to a function.
+    fn transfer(&mut self, transfer: &mut Transfer) -> Result<()>;
+}
+
+/// Hands each position, in order, to a keeper. That is dynamic so that the routes are compiled once.
 pub struct Each<'a> {
     rows: Vec<u32>,
-    visit: Visit<'a>,
+    keeper: &'a mut dyn Keeper,
 }
 
 impl<'a> Each<'a> {
-    pub fn new(visit: Visit<'a>) -> Self {
-        Each { rows: Vec::new(), visit }
+    pub fn new(keeper: &'a mut dyn Keeper) -> Self {
+        Each { rows: Vec::new(), keeper }
     }
 }
 
@@ -70,8 +81,12 @@ impl Sink for Each<'_> {
         for lower in batch.lower() {
             self.rows.truncate(batch.upper().len());
             self.rows.extend_from_slice(lower);
-            (self.visit)(&self.rows)?;
+            self.keeper.keep(&self.rows)?;
         }
         Ok(())
+    }
+
+    fn transfer(sinks: &mut [&mut Self], transfer: &mut Transfer) -> Result<()> {
+        sinks[0].keeper.transfer(transfer)
     }
 }

@@ -1,16 +1,19 @@
 //! The tables of a box: their headers, and their rows in order.
 
+use std::time::Duration;
+
 use serde_json::json;
 
-use super::grundy::Grundy;
+use super::grundy::{Grundy, ROUTES};
 use super::openings::Openings;
+use super::rounds::Saving;
 use super::search::Search;
 use super::shape::Shape;
-use super::sink::Each;
+use super::sink::{Each, Keeper};
 use super::tall::{self, TransposedRanks};
 use crate::error::{Result, refuse};
 use crate::run::Run;
-use crate::store::Store;
+use crate::store::{Store, Transfer};
 use crate::table::{Column, Header, Key, Kind, Table, Writer};
 use crate::text::show::{grouped, joined};
 
@@ -18,6 +21,8 @@ use crate::text::show::{grouped, joined};
 const MOST_ROW_COLUMNS: usize = 10_000;
 /// Values are written, and the progress shown, this many at a time.
 const PIECE: usize = 1 << 16;
+/// The checkpoint of a search for P-positions, beside those of the [`ROUTES`] to values.
+const P_POSITIONS: &str = "search";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Contents {
@@ -79,16 +84,33 @@ impl Tabulation {
         Header::new("chomp", json!({"rows": rows, "cols": cols}), key, columns)
     }
 
-    pub fn table(&self, store: &Store) -> Result<Table> {
-        store.table(&self.name(), self.header(), |writer| {
-            self.write(writer, store.is_saving(), &store.run)
-        })
+    /// A long run saves its work, by default about once a minute.
+    pub fn table(&self, interval: Option<Duration>, store: &Store) -> Result<Table> {
+        let mut checkpoints = Vec::new();
+        let table = store.table(&self.name(), self.header(), |writer| {
+            for part in [P_POSITIONS].into_iter().chain(ROUTES) {
+                let name = format!("{}-{part}", self.name());
+                checkpoints.extend(store.checkpoint(&name, &name)?.map(|place| (part, place)));
+            }
+            let saving = |part: &str| {
+                let own = checkpoints.iter().find(|checkpoint| checkpoint.0 == part);
+                own.map(|(_, checkpoint)| Saving { checkpoint, interval })
+            };
+            self.write(writer, saving, &store.run)
+        })?;
+        checkpoints.iter().try_for_each(|(_, checkpoint)| checkpoint.discard())?;
+        Ok(table)
     }
 
-    /// Writes every row. A table that is not `saved` shares the memory with its solver.
-    fn write(&self, writer: &mut Writer, saved: bool, run: &Run) -> Result<()> {
+    /// Writes every row. A table that is not saved shares the memory with its solver.
+    fn write<'a>(
+        &self,
+        writer: &mut Writer,
+        saving: impl Fn(&str) -> Option<Saving<'a>>,
+        run: &Run,
+    ) -> Result<()> {
         let table = self.table_bytes();
-        let beside = if saved { 0.0 } else { table };
+        let beside = if writer.is_saved() { 0.0 } else { table };
         let job = format!("the {}×{} box", self.board.height(), self.board.width());
         let flat = self.board.laid_flat();
         // Every refusal comes before any work, and memory's before the disk's.
@@ -98,12 +120,13 @@ impl Tabulation {
                 let search =
                     Search::plan(&flat, |_| beside + held * self.p_positions(), &job, run)?;
                 writer.reserve(table, run)?;
-                self.write_p_positions(search, writer, run)
+                self.write_p_positions(search, writer, saving(P_POSITIONS), run)
             }
             Contents::Values => {
                 let grundy = Grundy::plan_all(&flat, beside, &job, run)?;
                 writer.reserve(table, run)?;
-                self.write_values(&grundy.of_all(run)?[1..], writer, run)
+                let saving = saving(grundy.route());
+                self.write_values(&grundy.of_all(saving, run)?[1..], writer, run)
             }
             Contents::Openings { with_values } => {
                 let grundy = with_values.then(|| Grundy::plan(&flat, 2.0 * table, &job, run));
@@ -115,7 +138,7 @@ impl Tabulation {
                     run,
                 )?;
                 writer.reserve(table, run)?;
-                self.write_openings(search, grundy, writer, run)
+                self.write_openings(search, grundy, writer, saving, run)
             }
         }
     }
@@ -143,20 +166,18 @@ impl Tabulation {
         }
     }
 
-    fn write_p_positions(&self, search: Search, writer: &mut Writer, run: &Run) -> Result<()> {
-        let (mut bytes, mut codes) = (vec![0; self.board.height()], vec![0; self.board.height()]);
-        let fits_bytes = self.board.width() <= u8::MAX.into();
-        let mut write = |rows: &[u32]| {
-            if fits_bytes {
-                bytes.iter_mut().zip(rows).for_each(|(byte, &length)| *byte = length as u8);
-                return writer.extend_records(&bytes);
-            }
-            codes.iter_mut().zip(rows).for_each(|(code, &length)| *code = length.into());
-            writer.push(&codes)
-        };
+    fn write_p_positions(
+        &self,
+        search: Search,
+        writer: &mut Writer,
+        saving: Option<Saving>,
+        run: &Run,
+    ) -> Result<()> {
+        let (height, fits_bytes) = (self.board.height(), self.board.width() <= u8::MAX.into());
+        let mut rows = Rows { writer, bytes: vec![0; height], codes: vec![0; height], fits_bytes };
         match self.board.is_tall() {
-            true => tall::p_positions(&self.board, search, &mut write, run),
-            false => search.run(&mut [Each::new(&mut write)], run),
+            true => tall::p_positions(&self.board, search, &mut rows, saving, run),
+            false => search.run(&mut [Each::new(&mut rows)], saving, run),
         }
     }
 
@@ -179,19 +200,22 @@ impl Tabulation {
         Ok(())
     }
 
-    fn write_openings(
+    fn write_openings<'a>(
         &self,
         search: Search,
         grundy: Option<Grundy>,
         writer: &mut Writer,
+        saving: impl Fn(&str) -> Option<Saving<'a>>,
         run: &Run,
     ) -> Result<()> {
         let (height, width) = (self.board.height() as u32, self.board.width() as u32);
         let boards = || (1..=height).flat_map(|rows| (1..=width).map(move |cols| (rows, cols)));
-        let openings = Openings::find(&self.board, search, run)?;
+        let openings = Openings::find(&self.board, search, saving(P_POSITIONS), run)?;
         let flat = |(rows, cols)| if self.board.is_tall() { (cols, rows) } else { (rows, cols) };
         let shapes = boards().map(flat).map(|(rows, cols)| Shape::new(&vec![cols; rows as usize]));
-        let values = grundy.map(|grundy| grundy.of_some(shapes, run)).transpose()?;
+        let values = grundy.map(|grundy| (saving(grundy.route()), grundy));
+        let values =
+            values.map(|(saving, grundy)| grundy.of_some(shapes, saving, run)).transpose()?;
         for (place, (rows, cols)) in boards().enumerate() {
             let (count, bites) = openings.of(rows, cols);
             let mut codes = vec![count, writer.text(&joined(bites, " "))];
@@ -200,5 +224,28 @@ impl Tabulation {
             run.check()?;
         }
         Ok(())
+    }
+}
+
+/// Writes P-positions as the rows of their table.
+struct Rows<'a> {
+    writer: &'a mut Writer,
+    fits_bytes: bool,
+    bytes: Vec<u8>,
+    codes: Vec<u64>,
+}
+
+impl Keeper for Rows<'_> {
+    fn keep(&mut self, rows: &[u32]) -> Result<()> {
+        if self.fits_bytes {
+            self.bytes.iter_mut().zip(rows).for_each(|(byte, &length)| *byte = length as u8);
+            return self.writer.extend_records(&self.bytes);
+        }
+        self.codes.iter_mut().zip(rows).for_each(|(code, &length)| *code = length.into());
+        self.writer.push(&self.codes)
+    }
+
+    fn transfer(&mut self, transfer: &mut Transfer) -> Result<()> {
+        transfer.rows(self.writer)
     }
 }

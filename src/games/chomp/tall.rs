@@ -3,20 +3,41 @@
 
 use rayon::slice::ParallelSliceMut;
 
+use super::rounds::Saving;
 use super::search::Search;
 use super::shape::Shape;
-use super::sink::Each;
+use super::sink::{Each, Keeper};
 use crate::error::{Result, refuse};
 use crate::run::Run;
+use crate::store::Transfer;
 
 /// The memory for each P-position while they are sorted, with room for their list to grow.
 pub const BYTES_HELD: f64 = 2.0 * size_of::<u128>() as f64;
 
-/// Visits the P-positions of a tall box in order. `search` is of the transposed box.
+/// Positions as numbers, with `bits` for each column's height.
+struct Held {
+    bits: u32,
+    found: Vec<u128>,
+}
+
+impl Keeper for Held {
+    fn keep(&mut self, heights: &[u32]) -> Result<()> {
+        self.found
+            .push(heights.iter().rfold(0, |key, &height| key << self.bits | u128::from(height)));
+        Ok(())
+    }
+
+    fn transfer(&mut self, transfer: &mut Transfer) -> Result<()> {
+        transfer.list(&mut self.found)
+    }
+}
+
+/// Hands over the P-positions of a tall box in order. `search` is of the transposed box.
 pub fn p_positions(
     board: &Shape,
     search: Search,
-    visit: &mut dyn FnMut(&[u32]) -> Result<()>,
+    keeper: &mut dyn Keeper,
+    saving: Option<Saving>,
     run: &Run,
 ) -> Result<()> {
     // The search gives column heights. With the last column most significant, their order is
@@ -25,12 +46,9 @@ pub fn p_positions(
     if bits * cols > u128::BITS {
         refuse!("this box is too large to transpose; swap --rows and --cols");
     }
-    let mut found = Vec::new();
-    let mut hold = |heights: &[u32]| {
-        found.push(heights.iter().rfold(0, |key, &height| key << bits | u128::from(height)));
-        Ok(())
-    };
-    search.run(&mut [Each::new(&mut hold)], run)?;
+    let mut held = Held { bits, found: Vec::new() };
+    search.run(&mut [Each::new(&mut held)], saving, run)?;
+    let mut found = held.found;
     run.parallel(|| found.par_sort_unstable());
     let (stage, mut rows) = (run.stage("rows", found.len() as u64), vec![0; board.height()]);
     for piece in found.chunks(1 << 10) {
@@ -42,7 +60,7 @@ pub fn p_positions(
                 filled = height;
             }
             rows[filled..].fill(0);
-            visit(&rows)?;
+            keeper.keep(&rows)?;
         }
         stage.advance(piece.len() as u64);
         run.check()?;

@@ -1,21 +1,24 @@
 //! The fast solvers against the definition, and against each other.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use proptest::prelude::*;
 
 use super::grundy::Grundy;
+use super::rounds::Rounds;
 use super::search::Search;
 use super::shape::{self, Shape};
 use super::sieve::Tops;
-use super::sink::{Batch, Each, Sink};
+use super::sink::{Batch, Each, Keeper, Sink};
 use super::{Chomp, Contents, Tabulation, position};
 use crate::engine::Notation;
 use crate::engine::plain::Plain;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::verify;
 use crate::run::simd::Portable;
 use crate::run::{Kernel, Run};
+use crate::store::{Store, Transfer};
 use crate::table::Writer;
 use crate::testing::{mutated, seeded};
 
@@ -24,14 +27,21 @@ fn runs() -> impl Iterator<Item = Run> {
     [1, 3].into_iter().zip(Kernel::available()).map(run)
 }
 
+impl Keeper for Vec<Shape> {
+    fn keep(&mut self, rows: &[u32]) -> Result<()> {
+        self.push(Shape::new(rows));
+        Ok(())
+    }
+
+    fn transfer(&mut self, _: &mut Transfer) -> Result<()> {
+        unreachable!("no test saves it")
+    }
+}
+
 fn in_order(bound: &Shape, run: &Run) -> Vec<Shape> {
     let mut found = Vec::new();
-    let mut keep = |rows: &[u32]| {
-        found.push(Shape::new(rows));
-        Ok(())
-    };
-    let sink = Each::new(&mut keep);
-    Search::plan(bound, |_| 0.0, &"it", run).unwrap().run(&mut [sink], run).unwrap();
+    let search = Search::plan(bound, |_| 0.0, &"it", run).unwrap();
+    search.run(&mut [Each::new(&mut found)], None, run).unwrap();
     found
 }
 
@@ -82,7 +92,7 @@ fn agrees_with_the_definition(bound: &Shape) {
     for run in runs() {
         assert_eq!(in_order(bound, &run), losing, "{bound}");
         for plan in grundy_routes(bound, &run) {
-            let all = plan.of_all(&run).unwrap();
+            let all = plan.of_all(None, &run).unwrap();
             let expected = shapes.iter().map(|shape| values[shape] as u16);
             assert!(all[1..].iter().copied().eq(expected), "{bound}");
         }
@@ -153,7 +163,48 @@ fn deep_verification_finds_a_wrong_row() {
 }
 
 fn by_sieve(bound: &Shape, workers: usize) -> Digest {
-    digest(workers, |sinks| Tops::new(bound.rows()).find(Portable, sinks, &|_| Ok(())))
+    let run = Run::default();
+    let rounds = Rounds::new("positions", 0, None, &run);
+    digest(workers, |sinks| Tops::new(bound.rows()).find(Portable, sinks, rounds))
+}
+
+/// A run that is cancelled from the start does one job and saves. So each of these carries on from
+/// a checkpoint that was made with another number of threads.
+#[test]
+fn every_route_carries_on_from_any_checkpoint() {
+    let (alone, with_values) =
+        (Contents::Openings { with_values: false }, Contents::Openings { with_values: true });
+    let runs = [1, 3, 2].map(|threads| Run::new(threads).unwrap());
+    for (rows, cols, contents, stops) in [
+        (3, 2200, alone, 34),
+        (4, 270, alone, 140),
+        (8, 22, alone, 21),
+        (3, 400, Contents::PPositions, 5),
+        (4, 30, Contents::PPositions, 20),
+        (12, 7, Contents::PPositions, 11),
+        (8, 9, Contents::Values, 25),
+        (4, 20, Contents::Values, 12),
+        (7, 9, with_values, 30),
+        (3, 40, with_values, 30),
+    ] {
+        let (job, folder) =
+            (Tabulation::new(rows, cols, contents).unwrap(), tempfile::tempdir().unwrap());
+        let store = |run: &Run| Store::new(Some(folder.path().into()), run.clone());
+        for run in runs.iter().cycle().take(stops) {
+            let run = Run { cancel: Default::default(), ..run.clone() };
+            run.cancel();
+            assert!(matches!(
+                job.table(Some(Duration::ZERO), &store(&run)),
+                Err(Error::Interrupted)
+            ));
+        }
+        assert!(store(&runs[0]).files("chomp", ".checkpoint").count() > 0, "{}", job.name());
+        let resumed = job.table(Some(Duration::ZERO), &store(&runs[1])).unwrap();
+        let fresh = job.table(None, &Store::new(None, Run::default())).unwrap();
+        assert_eq!(resumed.rows(), fresh.rows(), "{}", job.name());
+        assert!((0..fresh.rows()).all(|row| resumed.row(row).unwrap() == fresh.row(row).unwrap()));
+        assert_eq!(store(&runs[0]).files("", "").count(), 1);
+    }
 }
 
 proptest! {
@@ -173,7 +224,7 @@ proptest! {
         for run in runs() {
             let mut search = Search::plan(&bound, |_| 0.0, &"it", &run).unwrap();
             search.workers = workers;
-            prop_assert_eq!(digest(workers, |sinks| search.run(sinks, &run)), expected);
+            prop_assert_eq!(digest(workers, |sinks| search.run(sinks, None, &run)), expected);
         }
         prop_assert!(in_order(&bound, &Run::default()).is_sorted());
     }
@@ -181,7 +232,7 @@ proptest! {
     #[test]
     fn one_pass_gives_the_values_of_many(bound in shapes(2..5, 700, 3e5)) {
         let run = Run { threads: 1, ..Run::default() };
-        let values = grundy_routes(&bound, &run).into_iter().map(|plan| plan.of_all(&run).unwrap());
+        let values = grundy_routes(&bound, &run).into_iter().map(|plan| plan.of_all(None, &run).unwrap());
         let values: Vec<_> = values.collect();
         prop_assert!(*values[0] == *values[1]);
     }

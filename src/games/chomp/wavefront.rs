@@ -5,6 +5,7 @@
 //! running job: worker k takes the jobs k, k + workers, …. A worker that has to wait gives its
 //! thread back to rayon.
 
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Result};
@@ -16,23 +17,35 @@ pub struct Task {
     pub step: usize,
 }
 
-/// Visits every task. `steps(job)` is at least 1 and never falls from one job to the next.
+/// Visits the tasks of `jobs`, all those before which are done. `steps(job)` is at least 1 and never
+/// falls from one job to the next.
+///
+/// Once the round `is_over`, no further job begins. Returns the first that is left.
 pub fn run<Worker: Send>(
     workers: &mut [Worker],
-    jobs: usize,
+    jobs: Range<usize>,
     steps: impl Fn(usize) -> usize + Sync,
+    is_over: impl Fn() -> bool + Sync,
     visit: impl Fn(&mut Worker, Task) -> Result<()> + Sync,
-) -> Result<()> {
+) -> Result<usize> {
+    let (first, count) = (jobs.start, workers.len());
     if let [worker] = workers {
-        let tasks = |job| (0..steps(job)).map(move |step| Task { job, step });
-        return (0..jobs).flat_map(tasks).try_for_each(|task| visit(worker, task));
+        for job in jobs.clone() {
+            if job > first && is_over() {
+                return Ok(job);
+            }
+            (0..steps(job)).try_for_each(|step| visit(worker, Task { job, step }))?;
+        }
+        return Ok(jobs.end);
     }
-    let next = (0..workers.len()).map(|job| Task { job, step: 0 }).collect();
-    let waiting = workers.iter_mut().map(Some).collect();
-    let schedule = Mutex::new(Schedule { next, waiting, failure: None });
-    let wave = Wave { jobs, steps: &steps, visit: &visit, schedule };
-    rayon::scope(|scope| wave.wake(scope, &mut lock(&wave.schedule), 0));
-    lock(&wave.schedule).failure.take().map_or(Ok(()), Err)
+    let first_of = |k: usize| Task { job: first + (k + count - first % count) % count, step: 0 };
+    let (next, waiting) =
+        ((0..count).map(first_of).collect(), workers.iter_mut().map(Some).collect());
+    let schedule = Mutex::new(Schedule { next, waiting, end: jobs.end, failure: None });
+    let wave = Wave { first, steps: &steps, is_over: &is_over, visit: &visit, schedule };
+    rayon::scope(|scope| wave.wake(scope, &mut lock(&wave.schedule), first % count));
+    let mut schedule = lock(&wave.schedule);
+    schedule.failure.take().map_or(Ok(schedule.end), Err)
 }
 
 /// Locks the data of a step. The order of the tasks means that nobody else holds it.
@@ -42,7 +55,8 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 struct Wave<'a, Worker> {
-    jobs: usize,
+    first: usize,
+    is_over: &'a (dyn Fn() -> bool + Sync),
     steps: &'a (dyn Fn(usize) -> usize + Sync),
     visit: &'a (dyn Fn(&mut Worker, Task) -> Result<()> + Sync),
     schedule: Mutex<Schedule<'a, Worker>>,
@@ -52,21 +66,27 @@ struct Schedule<'a, Worker> {
     /// The first task that each worker has not completed.
     next: Vec<Task>,
     waiting: Vec<Option<&'a mut Worker>>,
+    /// The first job that is not to begin.
+    end: usize,
     failure: Option<Error>,
 }
 
 impl<'a, Worker: Send> Wave<'a, Worker> {
     /// The next task of worker `k`, if it may start now.
-    fn ready_task(&self, schedule: &Schedule<Worker>, k: usize) -> Option<Task> {
+    fn ready_task(&self, schedule: &mut Schedule<Worker>, k: usize) -> Option<Task> {
         let task = schedule.next[k];
         let ahead = schedule.next[k.checked_sub(1).unwrap_or(schedule.next.len() - 1)];
-        let is_ready = task.job == 0 || ahead > Task { job: task.job - 1, ..task };
-        (is_ready && task.job < self.jobs && schedule.failure.is_none()).then_some(task)
+        let is_ready = task.job == self.first || ahead > Task { job: task.job - 1, ..task };
+        if is_ready && task.step == 0 && task.job > self.first && (self.is_over)() {
+            schedule.end = schedule.end.min(task.job);
+        }
+        (is_ready && task.job < schedule.end && schedule.failure.is_none()).then_some(task)
     }
 
     /// Starts worker `k`, if it is waiting and its next task is ready.
     fn wake<'s>(&'s self, scope: &rayon::Scope<'s>, schedule: &mut Schedule<'a, Worker>, k: usize) {
-        if let Some(task) = self.ready_task(schedule, k)
+        if schedule.waiting[k].is_some()
+            && let Some(task) = self.ready_task(schedule, k)
             && let Some(worker) = schedule.waiting[k].take()
         {
             scope.spawn(move |scope| self.work(scope, worker, k, task));
@@ -92,7 +112,7 @@ impl<'a, Worker: Send> Wave<'a, Worker> {
                 _ => Task { job: task.job + workers, step: 0 },
             };
             self.wake(scope, &mut schedule, (k + 1) % workers);
-            let Some(next) = self.ready_task(&schedule, k) else {
+            let Some(next) = self.ready_task(&mut schedule, k) else {
                 schedule.waiting[k] = Some(worker);
                 return;
             };
@@ -113,7 +133,13 @@ mod tests {
                 lock(&seen[task.step]).push(task.job);
                 Ok(())
             };
-            run(&mut vec![(); workers], 40, |job| job / 2 + 1, visit).unwrap();
+            let (mut next, looks) = (0, std::sync::atomic::AtomicUsize::new(0));
+            let is_over = || looks.fetch_add(1, std::sync::atomic::Ordering::Relaxed) % 7 == 6;
+            while next < 40 {
+                next = run(&mut vec![(); workers], next..40, |job| job / 2 + 1, is_over, visit)
+                    .unwrap();
+                assert!(seen.iter().all(|jobs| lock(jobs).iter().all(|&job| job < next)));
+            }
             for (step, jobs) in seen.iter().enumerate() {
                 assert_eq!(*lock(jobs), Vec::from_iter(2 * step..40));
             }
@@ -126,6 +152,9 @@ mod tests {
             assert!(task < Task { job: 11, step: 0 }, "{task:?} lies behind the failure");
             if task == (Task { job: 10, step: 0 }) { Err(Error::Interrupted) } else { Ok(()) }
         };
-        assert!(matches!(run(&mut [(); 3], 40, |_| 5, visit), Err(Error::Interrupted)));
+        assert!(matches!(
+            run(&mut [(); 3], 0..40, |_| 5, || false, visit),
+            Err(Error::Interrupted)
+        ));
     }
 }

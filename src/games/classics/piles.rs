@@ -33,15 +33,20 @@ pub fn tallies(noun: &str, piles: &[u64]) -> String {
     piles.iter().zip(1..).map(line).collect()
 }
 
-/// Reads `2 3` or `3 from pile 2` as the index of a pile and an amount that it has.
+/// Reads `2 3` or `3 from pile 2` as the index of a pile and an amount that it has. Where only one
+/// pile is left, the amount will do.
 pub fn read_move(noun: &str, piles: &[u64], typed: &str) -> Result<(usize, u64)> {
     let lower = typed.to_lowercase();
     let words = number::items(&lower).filter(|word| !["take", "move", noun].contains(word));
-    let (place, amount) = match words.collect::<Vec<_>>()[..] {
-        [amount, "from", place] | [place, amount] => (place, amount),
+    let mut filled = (1..).zip(piles).filter(|pile| *pile.1 > 0).map(|pile| pile.0);
+    let only = filled.next().filter(|_| filled.next().is_none());
+    let (place, amount) = match (&words.collect::<Vec<_>>()[..], only) {
+        ([amount, "from", place] | [place, amount], _) => {
+            (number::whole(place)?, number::whole(amount)?)
+        }
+        ([amount], Some(place)) => (place, number::whole(amount)?),
         _ => bad_input!("type the number of a {noun} and then an amount"),
     };
-    let (place, amount) = (number::whole(place)?, number::whole(amount)?);
     match place.checked_sub(1).and_then(|index| piles.get(usize::try_from(index).ok()?)) {
         None => bad_input!("choose a {noun} from 1 to {}", piles.len()),
         Some(0) => bad_input!("{noun} {place} is empty"),

@@ -144,7 +144,7 @@ mod tests {
     use crate::testing::{assert_judged_rightly, seeded};
 
     fn graph(text: &str) -> Graph {
-        Graph::parse(text, &Run::default()).unwrap()
+        Graph::parse(text, false, &Run::default()).unwrap()
     }
 
     fn unsaved(graph: &Graph, convention: Convention) -> (Table, String) {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::rules::Rules;
+use super::rules::{Rules, THREE_HEAPS, TWO_HEAPS};
 use crate::engine::{Convention, Move, Notation};
 use crate::error::{Result, bad_input};
 use crate::text::number;
@@ -84,6 +84,9 @@ impl Notation for Rules {
     fn instructions(&self, board: &Board, convention: Convention) -> String {
         let how = match board {
             Board::Pins(_) => "Type the pin to fell, or two neighbours, such as 6 or 6 7.",
+            Board::Heaps(heaps) if heaps.len() == 1 && !self.may_leave(TWO_HEAPS | THREE_HEAPS) => {
+                "Type how many to take, such as 1."
+            }
             Board::Heaps(_) => "Type a heap and what to leave of it, such as 11: 3 7, or 2: 0.",
         };
         format!("{}. The last move {}.\n{how}", self.title(), convention.last_mover())
@@ -101,10 +104,11 @@ impl Notation for Rules {
         pins.chunks(20).enumerate().map(row).collect()
     }
 
-    /// Reads a move: the pins to fell, or a heap and what is to be left of it.
+    /// Reads a move: the pins to fell, a heap and what is to be left of it, or how many to take from
+    /// the only heap.
     fn read_move(&self, board: &Board, typed: &str) -> Result<Move<Board>> {
         let typed = typed.replace("->", " ").replace([':', '→', '+'], " ");
-        let mut numbers = number::list(&typed)?;
+        let mut numbers = number::list(typed.trim().strip_prefix("take").unwrap_or(&typed))?;
         match board {
             Board::Pins(pins) => {
                 numbers.sort_unstable();
@@ -121,6 +125,12 @@ impl Notation for Rules {
                 }
             }
             Board::Heaps(heaps) => {
+                if let (&[heap], &[taken]) = (&heaps[..], &numbers[..]) {
+                    let Some(left) = heap.checked_sub(taken) else {
+                        bad_input!("the heap has only {heap}")
+                    };
+                    numbers = vec![heap, left];
+                }
                 let heap = numbers[0];
                 let Ok(index) = heaps.binary_search(&heap) else {
                     bad_input!("there is no heap of {heap}");

@@ -1,6 +1,7 @@
 //! Heap games: octal and hexadecimal codes, subtraction sets, and Grundy's game.
 
 mod board;
+mod family;
 mod general;
 mod misere;
 mod notation;

@@ -6,7 +6,7 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::board::Board;
-use super::period::Theorem;
+use super::period::{Theorem, brief_search};
 use super::rules::{NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use super::sequence::Sequence;
 use super::solver::Solver;
@@ -21,10 +21,8 @@ use crate::text::show::grouped;
 
 /// Without `--max`, a heap up to this is solved outright.
 const LARGEST_SOLVED: u64 = 1 << 26;
-/// For a larger one a period is sought this far, in a game that is quick to solve, or else not.
+/// For a larger one a period is sought briefly, or this far in a game that is quick to solve.
 const QUICK_SEARCH: usize = 1 << 20;
-const SLOW_SEARCH: usize = 1 << 15;
-const CUBIC_SEARCH: usize = 1 << 12;
 /// A game with no more rare heaps than this is quick.
 const FEW_RARE: usize = 500;
 /// The most winning moves that can be listed.
@@ -49,7 +47,9 @@ impl Solved {
         let is_beyond = heap > LARGEST_SOLVED && max.is_none();
         let stored_end = stored.map_or(0, |table| table.rows().min(heap.saturating_add(1)));
         let mut sequence = table::resume(rules, stored, end.max(stored_end as usize), run)?;
-        let stage = run.stage("heaps", end as u64).resumed_at(sequence.values.len() as u64);
+        let total = if is_beyond { QUICK_SEARCH } else { end };
+        let stage = run.stage("heaps", total as u64).resumed_at(sequence.values.len() as u64);
+        let stage = stage.growing(sequence.solver.growth(rules, &sequence.values));
         let solve = |sequence: &mut Sequence, end| {
             sequence.solve(end, run, |values, _| {
                 stage.set(values.len() as u64);
@@ -59,10 +59,7 @@ impl Solved {
         if !is_beyond {
             solve(&mut sequence, end)?;
         } else if Theorem::of(rules).is_some() {
-            solve(
-                &mut sequence,
-                if rules.may_leave(THREE_HEAPS) { CUBIC_SEARCH } else { SLOW_SEARCH },
-            )?;
+            solve(&mut sequence, brief_search(rules))?;
             let is_quick = match &sequence.solver {
                 Solver::Octal(octal) => octal.rare_heaps().len() <= FEW_RARE,
                 _ => !rules.may_leave(THREE_HEAPS) && rules.takes(1 << 24).count() <= FEW_RARE,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
+use super::family::Family;
 use crate::engine::Ruleset;
 
 /// The bits of a code digit: what may be left of a heap after taking that digit's number.
@@ -28,7 +29,7 @@ pub(super) enum Form {
     },
     /// Take any of these amounts, which ascend.
     Subtraction(Vec<u64>),
-    Squares,
+    Family(Family),
     /// Take any amount but these, which ascend.
     AllBut(Vec<u64>),
     /// Split a heap into two unequal ones.
@@ -50,7 +51,7 @@ impl Rules {
                 Some(past) => tail[(past % tail.len() as u64) as usize],
             },
             Form::Subtraction(amounts) => subtract(amounts.binary_search(&taken).is_ok()),
-            Form::Squares => subtract(taken.isqrt().pow(2) == taken),
+            Form::Family(family) => subtract(family.contains(taken)),
             Form::AllBut(amounts) => subtract(amounts.binary_search(&taken).is_err()),
             Form::Grundy if taken == 0 => TWO_HEAPS,
             Form::Grundy => 0,
@@ -61,11 +62,13 @@ impl Rules {
     pub(crate) fn takes(&self, most: u64) -> impl Iterator<Item = (u64, u8)> {
         let amounts: Box<dyn Iterator<Item = u64>> = match &self.0 {
             Form::Subtraction(amounts) => Box::new(amounts.iter().copied()),
-            Form::Squares => Box::new((1..=most.isqrt()).map(|root| root * root)),
+            Form::Family(family) => family.up_to(most),
             _ => Box::new(0..=self.largest_take().unwrap_or(most)),
         };
         let amounts = amounts.take_while(move |&taken| taken <= most);
-        amounts.map(|taken| (taken, self.digit(taken))).filter(|&(_, digit)| digit != 0)
+        let is_set = matches!(self.0, Form::Subtraction(_) | Form::Family(_));
+        let digit = move |taken| if is_set { NOTHING | ONE_HEAP } else { self.digit(taken) };
+        amounts.map(move |taken| (taken, digit(taken))).filter(|&(_, digit)| digit != 0)
     }
 
     /// The most that a move can take, if there is a most.
@@ -158,7 +161,7 @@ impl fmt::Display for Rules {
                 }
             }
             Form::Subtraction(amounts) => write!(f, "sub:{}", with_ranges(amounts)),
-            Form::Squares => write!(f, "sub:squares"),
+            Form::Family(family) => write!(f, "sub:{}", family.name()),
             Form::AllBut(amounts) => write!(f, "allbut:{}", with_ranges(amounts)),
             Form::Grundy => write!(f, "grundy"),
         }

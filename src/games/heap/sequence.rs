@@ -17,6 +17,8 @@ pub struct Sequence {
     pub values: Values,
     pub proof: Option<Proof>,
     pub solver: Solver,
+    /// How often the values are in memory: twice, if an unsaved table has them too.
+    pub copies: usize,
     theorem: Option<Theorem>,
     /// How many values there are to be at the next search for a proof, and how many one takes.
     next_search: usize,
@@ -31,7 +33,16 @@ impl Sequence {
         let (solver, theorem) = (Solver::new(rules, &values, end), Theorem::of(rules));
         let next_search = if theorem.is_some() { values.len().max(64) } else { usize::MAX };
         let proof_needs = if theorem.is_some() { 0 } else { usize::MAX };
-        Sequence { values, proof: None, solver, theorem, next_search, proof_needs, searched: None }
+        Sequence {
+            values,
+            proof: None,
+            solver,
+            copies: 1,
+            theorem,
+            next_search,
+            proof_needs,
+            searched: None,
+        }
     }
 
     /// Solves up to `end` values, or until a period is proved.
@@ -57,7 +68,7 @@ impl Sequence {
                 }
                 run.check()?;
                 let stop = self.next_search.min(end);
-                self.solver.admit(&self.values, stop.min(len + len / 2 + FEW), run)?;
+                self.solver.admit(&self.values, self.copies, stop.min(len + len / 2 + FEW), run)?;
                 let safe = if len < FEW && self.theorem.is_some() {
                     0
                 } else {

@@ -2,13 +2,16 @@
 
 use super::Rules;
 use super::general::General;
-use super::octal::Octal;
+use super::octal::{Census, Octal, best_space};
 use super::rules::{Form, THREE_HEAPS, TWO_HEAPS};
 use super::subtraction::Subtraction;
-use super::values::Values;
+use super::values::{Values, at_any_width};
 use crate::error::Result;
-use crate::run::Run;
+use crate::run::{Growth, Run};
 use crate::text::show::grouped;
+
+/// The heaps that show whether rare ones are still coming.
+const LATEST: usize = 1 << 15;
 
 pub enum Solver {
     Octal(Box<Octal>),
@@ -27,13 +30,30 @@ impl Solver {
     }
 
     /// Refuses to go as far as `end` if that cannot fit, even were the values to rise no further.
-    pub fn admit(&self, values: &Values, end: usize, run: &Run) -> Result<()> {
+    /// The values are held `copies` times.
+    pub fn admit(&self, values: &Values, copies: usize, end: usize, run: &Run) -> Result<()> {
         let own = match self {
             Solver::General(general) => general.memory(end),
-            _ => 0.0,
+            Solver::Subtraction(subtraction) => subtraction.memory(values.len(), end),
+            Solver::Octal(_) => 0.0,
         };
         let job = format_args!("solving to heap {}", grouped(end as u64 - 1));
-        run.reserve(own + end as f64 * values.width() as f64, job)
+        run.reserve(own + end as f64 * (copies * values.width()) as f64, job)
+    }
+
+    /// How its time grows, as far as that is known before it is measured.
+    pub fn growth(&self, rules: &Rules, values: &Values) -> Growth {
+        let has_no_sparse_space = || {
+            let (mut census, first) =
+                (Census::default(), values.len().saturating_sub(LATEST).max(1));
+            at_any_width!(values, values => census.add(first, &values[first..]));
+            best_space(rules, &census).1 > LATEST as u64 / 64
+        };
+        match self {
+            Solver::Octal(_) if values.len() > LATEST && has_no_sparse_space() => Growth::Quadratic,
+            Solver::General(_) if rules.may_leave(TWO_HEAPS | THREE_HEAPS) => Growth::Quadratic,
+            _ => Growth::Unknown,
+        }
     }
 
     /// Works for a moment on the heaps below `end`, and shows `meanwhile` those that are settled.

@@ -1,10 +1,11 @@
-//! The solver for subtraction sets, the squares and all-but sets.
+//! The solver for subtraction sets, finite or not, and all-but sets.
 //!
 //! G(n) = mex { G(n − k) : k in the set }, by the definition of Sprague and Grundy. A *run* of
 //! consecutive amounts reaches an interval of heaps, which gains one heap and loses one as n grows.
 //! So the values in it are kept as counts, and a heap costs one step for each run.
 
 use super::Rules;
+use super::family::Family;
 use super::rules::Form;
 use super::values::{Value, Values, at_any_width};
 
@@ -15,6 +16,10 @@ const STEPS: usize = 1 << 22;
 
 pub struct Subtraction {
     singles: Vec<usize>,
+    /// An infinite set, and the heap up to which `singles` has its members.
+    family: Option<(Family, usize)>,
+    /// Whether the values may go on rising in step with the heaps.
+    is_all_but: bool,
     /// Each run's least amount, and the first past it.
     runs: Vec<(usize, usize)>,
     /// How many moves from the runs reach each value. No count below `floor` is 0.
@@ -33,6 +38,7 @@ impl Subtraction {
                 let starts = [0].into_iter().chain(barred.clone()).map(|amount| amount + 1);
                 starts.zip(barred.chain([usize::MAX])).collect()
             }
+            Form::Family(_) => Vec::new(),
             _ => {
                 let amounts: Vec<_> = rules.takes(end as u64).map(|(k, _)| k as usize).collect();
                 let runs = amounts.chunk_by(|a, b| a + 1 == *b);
@@ -48,11 +54,31 @@ impl Subtraction {
             let reached = len.saturating_sub(past)..len.saturating_sub(least);
             reached.for_each(|heap| counts[values.get(heap)] += 1);
         }
-        Subtraction { singles, runs, counts, floor: 0, stamps: vec![0; bound] }
+        let family = if let Form::Family(family) = rules.0 { Some((family, 0)) } else { None };
+        let is_all_but = matches!(rules.0, Form::AllBut(_));
+        Subtraction { singles, family, is_all_but, runs, counts, floor: 0, stamps: vec![0; bound] }
+    }
+
+    /// The bytes that it takes by the heap `end`, beside `len` values now. For an all-but set, that
+    /// includes the search for a proof, and looks no further than twice as many heaps.
+    pub fn memory(&self, len: usize, end: usize) -> f64 {
+        let per_value = (size_of::<u32>() + size_of::<usize>()) as f64;
+        let heaps = end.min(2 * len) as f64;
+        match self.is_all_but {
+            true => (per_value * self.counts.len() as f64 / len.max(1) as f64 + 4.0) * heaps,
+            false => per_value * self.counts.len() as f64,
+        }
     }
 
     /// Solves some more heaps below `end`.
-    pub fn advance(&mut self, values: &mut Values, end: usize) {
+    pub fn advance(&mut self, values: &mut Values, mut end: usize) {
+        if let Some((family, listed)) = &mut self.family {
+            if *listed <= values.len() {
+                *listed = 2 * values.len() + 64;
+                self.singles = family.up_to(*listed as u64).map(|amount| amount as usize).collect();
+            }
+            end = end.min(*listed);
+        }
         let steps = 16 + self.singles.len() + 2 * self.runs.len();
         for _ in values.len()..end.min(values.len() + 1 + STEPS / steps) {
             let value = at_any_width!(&*values, values => self.next(values));

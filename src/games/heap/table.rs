@@ -25,6 +25,8 @@ const PIECE: usize = 1 << 16;
 const BYTES_PER_COUNT: f64 = 64.0;
 /// A search that has no end in sight gives up here, if it sees a saltus that nothing can prove.
 const ENOUGH_OBSERVED: usize = 1 << 11;
+/// Where a search gives up in any case.
+const USUAL_SEARCH: u64 = 1 << 26;
 
 /// How far a table is to go.
 #[derive(Clone, Copy)]
@@ -48,6 +50,13 @@ impl Goal {
             refuse!("--max goes up to 2^48 = {}", grouped(LARGEST_HEAP));
         }
         Ok(Goal { max, until })
+    }
+
+    /// A search for a period with no end given. Where no theorem could prove one, it is brief.
+    pub fn open_search(rules: &Rules, is_window: bool) -> Self {
+        let can_prove = Theorem::of(rules).is_some() || is_window && rules.has_sparse_solver();
+        let max = if can_prove { USUAL_SEARCH } else { period::brief_search(rules) as u64 };
+        Goal { max, until: Until::Pattern }
     }
 
     pub fn is_met_by(self, table: &Table) -> bool {
@@ -82,8 +91,9 @@ pub fn tabulate(
         writer.reserve((end as u64 - writer.rows()) as f64, run)?;
     }
     let mut sequence = resume(rules, stored, end, run)?;
-    let total = if goal.until == Until::Max { end as u64 } else { 0 };
-    let stage = run.stage("heaps", total).resumed_at(writer.rows());
+    sequence.copies = if writer.is_saved() { 1 } else { 2 };
+    let stage = run.stage("heaps", end as u64).resumed_at(writer.rows());
+    let stage = stage.growing(sequence.solver.growth(rules, &sequence.values));
     let mut solve = |sequence: &mut Sequence, end: usize| {
         sequence.solve(end, run, |values, fresh| {
             stage.set(values.len() as u64);
@@ -99,10 +109,16 @@ pub fn tabulate(
         end = early;
     }
     if sequence.proof.is_none() && goal.until == Until::Max {
-        sequence.solver.admit(&sequence.values, end, run)?;
+        sequence.solver.admit(&sequence.values, sequence.copies, end, run)?;
     }
     solve(&mut sequence, end)?;
     if let (Some(proof), Until::Max) = (sequence.proof, goal.until) {
+        // With a saltus, the last rows are the widest.
+        let last_round = (0..end as u64).rev().take(proof.pattern.period);
+        let largest = last_round.filter_map(|heap| sequence.value(heap)).max();
+        writer.make_room_for(&[largest.unwrap_or(0)])?;
+        let rows = (end as u64).saturating_sub(writer.rows());
+        writer.reserve(rows as f64 * writer.header().record_size as f64, run)?;
         for first in (writer.rows()..end as u64).step_by(PIECE) {
             run.check()?;
             let heaps = first..(first + PIECE as u64).min(end as u64);

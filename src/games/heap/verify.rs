@@ -1,11 +1,14 @@
 //! `verify` for heap tables: the certificate, and rows recomputed from the definition.
 
+use std::collections::BTreeSet;
+
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::period::Proof;
-use super::rules::THREE_HEAPS;
+use super::rules::{THREE_HEAPS, TWO_HEAPS};
+use super::sequence::Sequence;
 use super::values::Values;
 use super::window::{self, Job, State, Summary};
 use super::{Goal, Rules, Until, misere, table};
@@ -20,8 +23,10 @@ use crate::text::show::{counted, grouped};
 
 /// The first heaps, and as many more picked at random, are recomputed.
 const SAMPLE: u64 = 500;
-/// Fewer are picked where they would have more than about this many moves between them.
-const MOST_MOVES: f64 = 4e9;
+/// About how many moves those may have between them.
+const MOST_MOVES: f64 = 2e9;
+/// A game with this many amounts to take is reckoned to have them all.
+const MANY_AMOUNTS: usize = 1 << 17;
 
 pub const ENTRY: Entry =
     Entry::new(table::GAME, recognise, Columns { count: Some("count"), ..Columns::NONE });
@@ -80,7 +85,7 @@ fn of_values(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<
         findings.push(format!("Its rows prove {}, by {}.", proof.pattern, proof.theorem.name()));
     }
     if deep && table.rows() > 0 {
-        let heaps = recompute(table, rules, &sequence.values, run)?;
+        let heaps = recompute(table, rules, &sequence, table.rows(), run)?;
         findings.push(format!("The definition bears out {}.", counted(heaps, "sampled heap")));
     }
     Ok(findings)
@@ -101,34 +106,49 @@ fn follows(table: &Table, proof: Proof, values: &Values, run: &Run) -> Result<()
     Ok(())
 }
 
-/// Holds sampled heaps to the definition, given the smaller ones, and returns how many.
-pub fn recompute(table: &Table, rules: &Rules, values: &Values, run: &Run) -> Result<u64> {
-    let len = values.len() as u64;
-    let moves = |heap: u64| match rules.may_leave(THREE_HEAPS) {
-        true => (heap as f64).powi(2) / 12.0,
-        false => heap as f64 / 2.0,
-    } * rules.takes(heap).take(1 << 16).count() as f64;
-    let mut random = ChaCha8Rng::seed_from_u64(len);
-    let picked = std::iter::repeat_with(|| random.random_range(0..len)).take(SAMPLE as usize);
-    let mut budget = MOST_MOVES;
-    let mut affordable = |heap: &u64| {
-        let cost = moves(*heap);
-        cost <= budget && {
-            budget -= cost;
-            true
-        }
+/// Holds a sample of the first `rows` heaps to the definition, given the smaller ones, and returns
+/// its size.
+pub fn recompute(
+    table: &Table,
+    rules: &Rules,
+    sequence: &Sequence,
+    rows: u64,
+    run: &Run,
+) -> Result<u64> {
+    let heaps = sample(rules, rows);
+    let value = |&heap: &u64| {
+        sequence.value(heap).ok_or_else(|| table.damaged(format!("heap {heap} has no value")))
     };
-    let mut heaps: Vec<u64> =
-        (0..len.min(SAMPLE)).chain([len - 1]).chain(picked).filter(&mut affordable).collect();
-    heaps.sort_unstable();
-    heaps.dedup();
-    let value = |&heap: &u64| values.get(heap as usize) as u64;
     let verifier = Verifier::new(table, rules, Convention::Normal, run);
-    let check = |heap: &u64| {
-        verifier.by_options(heap, value(heap), format_args!("heap {heap}"), |part| Ok(value(part)))
-    };
+    let check =
+        |heap: &u64| verifier.by_options(heap, value(heap)?, format_args!("heap {heap}"), value);
     let fault = run.parallel(|| heaps.par_iter().find_map_first(|heap| check(heap).err()));
     fault.map_or(Ok(heaps.len() as u64), Err)
+}
+
+/// The first heaps, the last, and others at random. One that would cost too much gives way to a
+/// smaller one.
+fn sample(rules: &Rules, rows: u64) -> Vec<u64> {
+    let amounts = rules.takes(rows).take(MANY_AMOUNTS).count();
+    let moves = |heap: u64| {
+        let (heap, amounts) =
+            (heap as f64, if amounts < MANY_AMOUNTS { amounts as u64 } else { heap });
+        let splits = [(THREE_HEAPS, heap * heap / 12.0), (TWO_HEAPS, heap / 2.0)];
+        heap.min(amounts as f64)
+            * splits.into_iter().find(|split| rules.may_leave(split.0)).map_or(1.0, |split| split.1)
+    };
+    let (mut random, mut budget) = (ChaCha8Rng::seed_from_u64(rows), MOST_MOVES);
+    let (mut heaps, mut heap) = (BTreeSet::from_iter(0..rows.min(SAMPLE)), rows - 1);
+    while (heaps.len() as u64) < rows.min(2 * SAMPLE) {
+        let allowance = (budget / 8.0).max(MOST_MOVES / 4.0 / SAMPLE as f64);
+        if heap >= 2 * SAMPLE && moves(heap) > allowance {
+            heap = random.random_range(SAMPLE..heap);
+        } else {
+            budget -= if heaps.insert(heap) { moves(heap) } else { 0.0 };
+            heap = random.random_range(SAMPLE..rows);
+        }
+    }
+    heaps.into_iter().collect()
 }
 
 fn of_window(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<String>> {

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::board::Label;
 use crate::error::Result;
 use crate::nimber::Outcome;
-use crate::run::{Run, Stage};
+use crate::run::{Growth, Run, Stage};
 
 // The byte of a solved board is higher the better it is to move to. Until the board is solved, its
 // byte is that of its best option so far, or 0 while it has none.
@@ -39,7 +39,7 @@ pub struct Solved(Vec<u8>);
 impl Solved {
     pub fn new(length: u32, run: &Run) -> Result<Self> {
         let mut boards = vec![0; 3_usize.pow(length)];
-        let stage = run.stage("boards", boards.len() as u64);
+        let stage = run.stage("boards", boards.len() as u64).growing(Growth::Even);
         run.parallel(|| solve_shared(&mut boards, Ending::Nothing, &stage, run))?;
         Ok(Solved(boards))
     }

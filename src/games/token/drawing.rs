@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use super::{Board, Square};
 use crate::error::{Error, Result, bad_input};
-use crate::text::delimited::{self, Record};
-use crate::text::show::{counted, quoted};
+use crate::text::delimited::{Delimited, Record, SPACES};
+use crate::text::show::{counted, joined, quoted};
 
 const OPEN: &str = ".-_0·";
 const SWAMP: &str = "#oOxX~1";
@@ -19,18 +19,18 @@ impl FromStr for Board {
     /// A mark for each square, in rows that may be a spreadsheet's. In a spreadsheet that marks
     /// only the swamp, the empty cells are open.
     fn from_str(text: &str) -> Result<Self> {
-        let records = delimited::all_records(text);
-        let is_sheet = records.separator() != ' ';
-        let rows = (records.filter(|record| !record.as_ref().is_ok_and(is_comment)))
-            .skip_while(|record| record.as_ref().is_ok_and(is_title));
-        let marks_open = |record: Record| marks(&record).any(|mark| OPEN.contains(mark));
-        let empty_is_open = is_sheet && !rows.clone().flatten().any(marks_open);
+        let file = Delimited::without_comments(text);
+        let mut marks_open = false;
+        for_each_row(file, |record| {
+            marks_open |= marks(record).any(|mark| OPEN.contains(mark));
+            Ok(())
+        })?;
+        let empty_is_open = file.separator() != SPACES && !marks_open;
         let (mut swamp, mut first) = (Vec::new(), None);
-        for record in rows {
-            let record = record?;
-            let row = read_row(&record, empty_is_open)?;
+        for_each_row(file, |record| {
+            let row = read_row(record, empty_is_open)?;
             if row.is_empty() {
-                continue;
+                return Ok(());
             }
             let (line, cols) = *first.get_or_insert((record.line, row.len()));
             if row.len() != cols {
@@ -38,7 +38,8 @@ impl FromStr for Board {
                 bad_input!("line {}: it has {found}, but line {line} has {cols}", record.line);
             }
             swamp.extend(row.into_iter().rev());
-        }
+            Ok(())
+        })?;
         let Some((_, cols)) = first else { bad_input!("there is no board in it") };
         if !swamp.contains(&false) {
             bad_input!("the whole board is swamp; . marks an open square");
@@ -49,13 +50,22 @@ impl FromStr for Board {
     }
 }
 
+/// Visits the records below any title, but for comments.
+fn for_each_row(file: Delimited, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<()> {
+    let mut is_in_title = true;
+    file.for_each(|record| {
+        is_in_title &= is_title(record);
+        if is_in_title || is_comment(record) { Ok(()) } else { visit(record) }
+    })
+}
+
 fn marks(record: &Record) -> impl Iterator<Item = char> {
     record.fields.iter().flat_map(|field| field.chars()).filter(|mark| !mark.is_whitespace())
 }
 
 /// Whether it is words. A row with a slip in it, or a remark after it, is not.
 fn is_prose(record: &Record) -> bool {
-    let text = record.fields.join(" ");
+    let text = joined(&record.fields, " ");
     let is_mark = |c: char| OPEN.contains(c) || SWAMP.contains(c);
     let is_word =
         |word: &str| word.chars().filter(|&c| c.is_alphabetic() && !is_mark(c)).count() > 2;
@@ -69,25 +79,23 @@ fn is_comment(record: &Record) -> bool {
 }
 
 fn is_title(record: &Record) -> bool {
-    is_prose(record) || record.fields == [""]
+    is_prose(record) || record.fields.len() == 1 && record.width() == 0
 }
 
 /// Whether each square of a row, from the left, is swamp.
 fn read_row(record: &Record, empty_is_open: bool) -> Result<Vec<bool>> {
-    let mut fields = &record.fields[..];
-    if !empty_is_open || fields.len() == 1 {
-        fields = &fields[..fields.iter().rposition(|f| !f.is_empty()).map_or(0, |last| last + 1)];
-    }
+    let all = record.fields.len();
+    let width = if empty_is_open && all > 1 { all } else { record.width() };
     let mut row = Vec::new();
-    for field in fields {
+    for field in record.fields.iter().take(width) {
         let place = |row: &[bool]| format!("line {}, square {}", record.line, row.len() + 1);
-        match field.as_ref() {
+        match field {
             "" if empty_is_open => row.push(false),
             "" => {
                 bad_input!("{}: the cell is empty, though other open ones are marked", place(&row))
             }
             // Spreadsheets write these for 0 and 1, and each would be three squares.
-            "0.0" | "1.0" if fields.len() > 1 => row.push(field == "1.0"),
+            "0.0" | "1.0" if width > 1 => row.push(field == "1.0"),
             _ => {
                 for mark in field.chars().filter(|mark| !mark.is_whitespace()) {
                     if !OPEN.contains(mark) && !SWAMP.contains(mark) {

@@ -2,6 +2,7 @@
 
 use crate::bitset::low_bits;
 use crate::error::Result;
+use crate::games::chomp::rounds::Rounds;
 use crate::games::chomp::sink::Sink;
 use crate::run::simd::Simd;
 
@@ -14,13 +15,8 @@ pub trait Narrow {
 
     fn bytes(self, workers: usize) -> f64;
 
-    /// Runs a worker for each sink. `advance` is told of the shapes done, and may stop the work.
-    fn find<K: Sink>(
-        self,
-        simd: impl Simd,
-        sinks: &mut [K],
-        advance: &(dyn Fn(u64) -> Result<()> + Sync),
-    ) -> Result<()>;
+    /// Runs a worker for each sink.
+    fn find<K: Sink>(self, simd: impl Simd, sinks: &mut [K], rounds: Rounds) -> Result<()>;
 }
 
 impl<const ROWS: usize> Bound<ROWS> {

@@ -14,8 +14,9 @@ use super::bound::{Bound, Narrow, list_pairs};
 use super::tiles::{TILE_BYTES, TileMemory, Tiles};
 use crate::bitset::ones;
 use crate::error::Result;
+use crate::games::chomp::rounds::Rounds;
 use crate::games::chomp::sink::{Listed, Sink};
-use crate::games::chomp::wavefront::{self, Task, lock};
+use crate::games::chomp::wavefront::{Task, lock};
 use crate::run::simd::Simd;
 
 /// The lengths of b, each with its sheet, in one step of the wavefront.
@@ -88,12 +89,7 @@ impl Narrow for Bound<4> {
         self.all_tiles(workers) as f64 * TILE_BYTES
     }
 
-    fn find<K: Sink>(
-        self,
-        simd: impl Simd,
-        sinks: &mut [K],
-        advance: &(dyn Fn(u64) -> Result<()> + Sync),
-    ) -> Result<()> {
+    fn find<K: Sink>(self, simd: impl Simd, sinks: &mut [K], rounds: Rounds) -> Result<()> {
         let [longest_top, longest_second, ..] = self.0;
         let mut memory = TileMemory::new(self.all_tiles(sinks.len()))?;
         let mut tiles = memory.tiles();
@@ -107,7 +103,7 @@ impl Narrow for Bound<4> {
         self.pass_on(0, &lock(&shared[0]), &mut lock(&shared[1]));
         let last_second = |job: usize| (job + 1).min(longest_second);
         let steps = |job| last_second(job) / SHEETS_PER_STEP + 1;
-        wavefront::run(&mut workers, longest_top, steps, |worker, Task { job, step }| {
+        let visit = |worker: &mut Worker<K>, Task { job, step }, rounds: &Rounds| {
             let (a, mut shapes) = (job + 1, 0);
             for b in (step * SHEETS_PER_STEP..=last_second(job)).take(SHEETS_PER_STEP) {
                 let sheet = &mut *lock(&shared[b]);
@@ -127,7 +123,16 @@ impl Narrow for Bound<4> {
                 }
                 shapes += self.pairs(b);
             }
-            advance(shapes)
+            rounds.advance(shapes)
+        };
+        rounds.pipeline(&mut workers, longest_top, steps, visit, |workers, next, transfer| {
+            shared[..=last_second(next)]
+                .iter()
+                .try_for_each(|sheet| lock(sheet).transfer(transfer))?;
+            K::transfer(
+                &mut Vec::from_iter(workers.iter_mut().map(|worker| &mut *worker.sink)),
+                transfer,
+            )
         })
     }
 }

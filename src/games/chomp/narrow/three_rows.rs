@@ -16,8 +16,9 @@ use super::bound::{Bound, Narrow, list_pairs};
 use super::tiles::{TILE_BYTES, TileMemory, Tiles};
 use crate::bitset::{low_bits, ones};
 use crate::error::Result;
+use crate::games::chomp::rounds::Rounds;
 use crate::games::chomp::sink::{Listed, Sink};
-use crate::games::chomp::wavefront::{self, Task, lock};
+use crate::games::chomp::wavefront::{Task, lock};
 use crate::run::simd::Simd;
 
 /// The strips of q in one step of the wavefront.
@@ -58,12 +59,7 @@ impl Narrow for Bound<3> {
         self.all_tiles(workers) as f64 * TILE_BYTES + held as f64
     }
 
-    fn find<K: Sink>(
-        self,
-        simd: impl Simd,
-        sinks: &mut [K],
-        advance: &(dyn Fn(u64) -> Result<()> + Sync),
-    ) -> Result<()> {
+    fn find<K: Sink>(self, simd: impl Simd, sinks: &mut [K], rounds: Rounds) -> Result<()> {
         let (strips, words) = (self.strips(), self.words(self.strips()));
         let mut memory = TileMemory::new(self.all_tiles(sinks.len()))?;
         let mut tiles = memory.tiles();
@@ -74,7 +70,7 @@ impl Narrow for Bound<3> {
         let retired = Mutex::new(vec![0; words]);
         let last_strip = |job: usize| job.min(strips - 1);
         let count = |job| last_strip(job) / STRIPS_PER_STEP + 1;
-        wavefront::run(&mut workers, self.0[0] / 64 + 1, count, |worker, Task { job, step }| {
+        let visit = |worker: &mut Worker<K>, Task { job, step }, rounds: &Rounds| {
             if step == 0 {
                 worker.begin(self, job);
             }
@@ -96,8 +92,29 @@ impl Narrow for Bound<3> {
                     || worker.flush(job),
                 )?;
             }
-            advance(if is_last { self.tops(job).map(|(_, p)| self.pairs(p)).sum() } else { 0 })
-        })
+            rounds.advance(if is_last {
+                self.tops(job).map(|(_, p)| self.pairs(p)).sum()
+            } else {
+                0
+            })
+        };
+        rounds.pipeline(
+            &mut workers,
+            self.0[0] / 64 + 1,
+            count,
+            visit,
+            |workers, next, transfer| {
+                for strip in 0..next.min(strips) {
+                    lock(&steps[strip / STRIPS_PER_STEP])[strip % STRIPS_PER_STEP]
+                        .transfer(transfer)?;
+                }
+                transfer.slice::<u64>(&mut lock(&retired))?;
+                K::transfer(
+                    &mut Vec::from_iter(workers.iter_mut().map(|worker| &mut *worker.sink)),
+                    transfer,
+                )
+            },
+        )
     }
 }
 

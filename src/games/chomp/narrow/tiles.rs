@@ -4,6 +4,7 @@
 use crate::error::Result;
 use crate::run::simd::Tile;
 use crate::run::zeroed::Zeroed;
+use crate::store::Transfer;
 
 /// The bytes of a tile and its summary.
 pub const TILE_BYTES: f64 = (size_of::<Tile>() + size_of::<u64>()) as f64;
@@ -34,6 +35,10 @@ impl<'a> Tiles<'a> {
             open: self.open.split_off_mut(..count).unwrap_or_default(),
             summary: self.summary.split_off_mut(..count).unwrap_or_default(),
         }
+    }
+
+    pub fn transfer(&mut self, transfer: &mut Transfer) -> Result<()> {
+        transfer.slice(self.open).and_then(|()| transfer.slice(self.summary))
     }
 
     #[inline(always)]

@@ -4,13 +4,19 @@
 //! fill the rows below it, the values that a bite in this row reaches. A shape's value is the least
 //! one that is in none of its sets. That costs a block of each set for every 256 in the value.
 
+use bytemuck::Pod;
+
 use super::layout::Layout;
 use crate::error::Result;
+use crate::games::chomp::rounds::Rounds;
+use crate::games::chomp::wavefront::Task;
 use crate::run::simd::{BLOCK_BITS, Block, Simd};
 use crate::run::zeroed::Zeroed;
 
+/// Puts in an output the values of some shapes in a row, the first of which has the given rank.
+pub type Record<T> = fn(&mut [T], u64, &[u32]);
 /// Takes the values of the next shapes in order.
-pub type Record<'a> = &'a mut dyn FnMut(&[u32]) -> Result<()>;
+type Found<'a> = &'a mut dyn FnMut(&[u32]) -> Result<()>;
 
 /// The blocks with one bit set.
 static SINGLE: [Block; BLOCK_BITS] = {
@@ -42,7 +48,6 @@ struct Pass<'a, S, const UPPER: usize> {
     upper: [Reached<'a>; UPPER],
     unused: Vec<Block>,
     values: Vec<u32>,
-    record: Record<'a>,
 }
 
 impl Mexes {
@@ -62,26 +67,71 @@ impl Mexes {
         (1..self.layout.height()).map(|below| self.layout.shapes(below, usize::MAX) as usize)
     }
 
-    pub fn solve(&self, simd: impl Simd, record: Record) -> Result<()> {
+    /// Finds every value, and has `record` put it in `output`.
+    pub fn solve<T: Pod + Send>(
+        &self,
+        simd: impl Simd,
+        output: &mut [T],
+        record: Record<T>,
+        rounds: Rounds,
+    ) -> Result<()> {
         let memory = self.sets().map(|sets| Zeroed::new(sets * self.blocks));
         match &mut memory.collect::<Result<Vec<_>>>()?[..] {
-            [] => self.pass(simd, [], record),
-            [a] => self.pass(simd, [a], record),
-            [a, b] => self.pass(simd, [a, b], record),
-            [a, b, c] => self.pass(simd, [a, b, c], record),
+            [] => self.pass(simd, [], output, record, rounds),
+            [a] => self.pass(simd, [a], output, record, rounds),
+            [a, b] => self.pass(simd, [a, b], output, record, rounds),
+            [a, b, c] => self.pass(simd, [a, b, c], output, record, rounds),
             _ => unreachable!("`new` takes up to four rows"),
         }
     }
 
-    fn pass<const UPPER: usize>(
+    /// Each length of the top row is a job, unless that is the only row.
+    fn pass<T: Pod + Send, const UPPER: usize>(
         &self,
         simd: impl Simd,
         memory: [&mut [Block]; UPPER],
-        record: Record,
+        output: &mut [T],
+        record: Record<T>,
+        rounds: Rounds,
     ) -> Result<()> {
         let upper = memory.map(|sets| Reached { sets, next: 0 });
         let (unused, values) = (vec![Block::default(); self.blocks], Vec::new());
-        Pass { mexes: self, simd, upper, unused, values, record }.grow(0, usize::MAX, true)
+        let mut worker = [(Pass { mexes: self, simd, upper, unused, values }, output)];
+        let jobs = if UPPER == 0 { 1 } else { self.layout.longest(0) + 1 };
+        let visit =
+            |(pass, output): &mut (Pass<_, UPPER>, &mut [T]), Task { job, .. }, rounds: &Rounds| {
+                let (mut rank, mut unshown) = (self.layout.before(0, job).max(1), 0);
+                let found: Found = &mut |values| {
+                    record(output, rank, values);
+                    (rank, unshown) = (rank + values.len() as u64, unshown + values.len() as u64);
+                    if unshown < 1 << 16 {
+                        Ok(())
+                    } else {
+                        rounds.advance(std::mem::take(&mut unshown))
+                    }
+                };
+                if UPPER == 0 {
+                    pass.grow(0, usize::MAX, true, found)
+                } else {
+                    pass.lengthen(0, job, true, found)
+                }?;
+                rounds.advance(unshown)
+            };
+        rounds.pipeline(
+            &mut worker,
+            jobs,
+            |_| 1,
+            visit,
+            |worker, next, transfer| {
+                let (pass, output) = &mut worker[0];
+                let used = self.layout.shapes(1, next.saturating_sub(1)) as usize * self.blocks;
+                pass.upper
+                    .iter_mut()
+                    .take(1)
+                    .try_for_each(|top| transfer.slice(&mut top.sets[..used]))?;
+                transfer.slice(output)
+            },
+        )
     }
 
     /// Gives each new shape of the node `(row, width)` the set of its cut to the old width.
@@ -98,7 +148,7 @@ impl Mexes {
 
 impl<S: Simd, const UPPER: usize> Pass<'_, S, UPPER> {
     /// Lets `row` take each length up to `width`, with the rows above it fixed.
-    fn grow(&mut self, row: usize, width: usize, is_empty_above: bool) -> Result<()> {
+    fn grow(&mut self, row: usize, width: usize, is_empty_above: bool, found: Found) -> Result<()> {
         let longest = width.min(self.mexes.layout.longest(row));
         if row == UPPER {
             // The empty board is no position.
@@ -107,17 +157,25 @@ impl<S: Simd, const UPPER: usize> Pass<'_, S, UPPER> {
                 #[inline(always)]
                 || self.last_row(lengths),
             );
-            return (self.record)(&self.values);
+            return found(&self.values);
         }
-        self.upper[row].sets[..self.mexes.blocks].fill(Block::default());
-        for length in 0..=longest {
-            if length > 0 {
-                self.mexes.widen(row + 1, length, self.upper[row].sets);
-            }
-            self.upper[row].next = 0;
-            self.grow(row + 1, length, is_empty_above && length == 0)?;
+        (0..=longest).try_for_each(|length| self.lengthen(row, length, is_empty_above, found))
+    }
+
+    /// Gives `row` its next length, and lets the rows below it grow.
+    fn lengthen(
+        &mut self,
+        row: usize,
+        length: usize,
+        is_empty_above: bool,
+        found: Found,
+    ) -> Result<()> {
+        match length {
+            0 => self.upper[row].sets[..self.mexes.blocks].fill(Block::default()),
+            _ => self.mexes.widen(row + 1, length, self.upper[row].sets),
         }
-        Ok(())
+        self.upper[row].next = 0;
+        self.grow(row + 1, length, is_empty_above && length == 0, found)
     }
 
     /// Finds the values of the next shapes, which differ only in their last row.

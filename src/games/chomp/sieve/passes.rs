@@ -9,11 +9,14 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bytemuck::Pod;
+
 use super::layout::Layout;
 use super::recursion::{LeafBatch, Prepared};
 use super::worker::{self, Footprint, Piece, Worker};
 use crate::error::Result;
-use crate::games::chomp::wavefront::{self, Task, lock};
+use crate::games::chomp::rounds::Rounds;
+use crate::games::chomp::wavefront::{Task, lock};
 use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
 
@@ -57,16 +60,15 @@ impl Passes {
 
     /// Makes passes until `wanted` values are known.
     ///
-    /// There is one of `outputs` for each step. `record` gets that output, a value and some shapes
-    /// that have it, and returns how many of them were wanted. `advance` is told how many values
-    /// were found, and may stop the work.
-    pub fn solve<Output: Send>(
+    /// There is one of `outputs` for each step. `record` gets the step's first rank and its output, a
+    /// value and some shapes that have it, and returns how many of them were wanted.
+    pub fn solve<T: Pod + Send>(
         self,
         (simd, workers): (impl Simd, usize),
-        outputs: &mut [Output],
+        outputs: Vec<&mut [T]>,
         wanted: u64,
-        record: impl Fn(&mut Output, u32, &LeafBatch) -> usize + Sync,
-        advance: &(dyn Fn(u64) -> Result<()> + Sync),
+        record: impl Fn(u64, &mut [T], u32, &LeafBatch) -> usize + Sync,
+        rounds: Rounds,
     ) -> Result<()> {
         let workers = (0..workers).map(|_| Worker::new(&self.layout, self.footprint));
         let mut workers = workers.collect::<Result<Vec<_>>>()?;
@@ -81,33 +83,44 @@ impl Passes {
         // A value is at most the number of bites, and so less than the number of squares.
         let passes = layout.bound.iter().map(|&length| length as usize).sum();
         let wanted = AtomicU64::new(wanted);
-        wavefront::run(
+        let visit = |worker: &mut Worker, Task { job, step }, rounds: &Rounds| {
+            if wanted.load(Ordering::Relaxed) == 0 {
+                return Ok(());
+            }
+            let (candidates, output) = &mut *lock(&steps[step]);
+            let piece = Piece { node, rank: 0, index: step, candidates, keep: true };
+            let (mut found, mut known, first_rank) = (0, 0, layout.piece(node.0, node.1, step).1);
+            worker.sieve(
+                &prepared,
+                simd,
+                piece,
+                &mut |batch| {
+                    found += batch.ranks().len() as u64;
+                    known += record(first_rank, output, job as u32, batch) as u64;
+                    Ok(())
+                },
+                &mut |_| rounds.advance(0),
+            )?;
+            if found == 0 {
+                return Ok(());
+            }
+            wanted.fetch_sub(known, Ordering::Relaxed);
+            rounds.advance(found)
+        };
+        rounds.pipeline(
             &mut workers,
             passes,
             |_| steps.len(),
-            |worker, Task { job, step }| {
-                if wanted.load(Ordering::Relaxed) == 0 {
-                    return Ok(());
-                }
-                let (candidates, output) = &mut *lock(&steps[step]);
-                let piece = Piece { node, rank: 0, index: step, candidates, keep: true };
-                let (mut found, mut known) = (0, 0);
-                worker.sieve(
-                    &prepared,
-                    simd,
-                    piece,
-                    &mut |batch| {
-                        found += batch.ranks().len() as u64;
-                        known += record(output, job as u32, batch) as u64;
-                        Ok(())
-                    },
-                    &mut |_| advance(0),
-                )?;
-                if found == 0 {
-                    return Ok(());
-                }
-                wanted.fetch_sub(known, Ordering::Relaxed);
-                advance(found)
+            visit,
+            |_, _, transfer| {
+                wanted.store(
+                    transfer.number(wanted.load(Ordering::Relaxed), u64::MAX)?,
+                    Ordering::Relaxed,
+                );
+                steps.iter().try_for_each(|step| {
+                    let (candidates, output) = &mut *lock(step);
+                    transfer.slice(candidates).and_then(|()| transfer.slice(output))
+                })
             },
         )
     }

@@ -9,8 +9,9 @@ use super::layout::Layout;
 use super::recursion::Prepared;
 use super::worker::{self, Footprint, Piece, Worker};
 use crate::error::Result;
+use crate::games::chomp::rounds::Rounds;
 use crate::games::chomp::sink::Sink;
-use crate::games::chomp::wavefront::{self, Task, lock};
+use crate::games::chomp::wavefront::{Task, lock};
 use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
 
@@ -54,13 +55,8 @@ impl Tops {
         Footprint { copy: footprint(longest - 1).copy, scratch: footprint(longest).scratch }
     }
 
-    /// Runs a worker for each sink. `advance` is told of the shapes done, and may stop the work.
-    pub fn find(
-        self,
-        simd: impl Simd,
-        sinks: &mut [impl Sink],
-        advance: &(dyn Fn(u64) -> Result<()> + Sync),
-    ) -> Result<()> {
+    /// Runs a worker for each sink.
+    pub fn find<K: Sink>(self, simd: impl Simd, sinks: &mut [K], rounds: Rounds) -> Result<()> {
         let (longest, count) = (self.layout.longest(0), sinks.len());
         let mut workers = Vec::new();
         for (k, sink) in sinks.iter_mut().enumerate() {
@@ -73,7 +69,9 @@ impl Tops {
         let pieces: Vec<_> =
             worker::pieces(layout, (1, longest), &mut open).map(Mutex::new).collect();
         let steps = |job| layout.pieces(1, job + 1);
-        wavefront::run(&mut workers, longest, steps, |(worker, sink, done), Task { job, step }| {
+        let visit = |(worker, sink, done): &mut (Worker, &mut K, u64),
+                     Task { job, step },
+                     rounds: &Rounds| {
             let (top, keep) = (job + 1, job + 1 < longest);
             let (node, rank) = ((1, top), layout.before(0, top));
             let ((row, width), _) = layout.piece(1, top, step);
@@ -81,7 +79,7 @@ impl Tops {
             let candidates = &mut shared[..layout.blocks(row, width)];
             worker.upper[0] = top as u32;
             *done = rank.max(*done);
-            let mut reached = |rank| advance(rank - std::mem::replace(done, rank));
+            let mut reached = |rank| rounds.advance(rank - std::mem::replace(done, rank));
             let piece = Piece { node, rank, index: step, candidates, keep };
             worker.sieve(&prepared, simd, piece, &mut |batch| sink.take(batch), &mut reached)?;
             if keep && step + 1 == steps(job) && top < layout.longest(1) {
@@ -91,6 +89,13 @@ impl Tops {
                 }
             }
             Ok(())
+        };
+        rounds.pipeline(&mut workers, longest, steps, visit, |workers, next, transfer| {
+            pieces[..steps(next)].iter().try_for_each(|piece| transfer.slice(&mut lock(piece)))?;
+            K::transfer(
+                &mut Vec::from_iter(workers.iter_mut().map(|worker| &mut *worker.1)),
+                transfer,
+            )
         })
     }
 }

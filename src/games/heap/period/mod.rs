@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::Rules;
 use super::rules::{Form, NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use super::values::{Value, Values, at_any_width};
+use crate::bitset;
 use crate::table::ProvedPeriod;
 use crate::text::show::grouped;
 
@@ -218,6 +219,11 @@ pub fn may_escape_proof(rules: &Rules) -> bool {
     matches!(Theorem::of(rules), None | Some(Theorem::GuySmith { parts: 3, .. }))
 }
 
+/// How far to look for a period where that must take no more than a second or so, in any game.
+pub fn brief_search(rules: &Rules) -> usize {
+    if rules.may_leave(THREE_HEAPS) { 1 << 12 } else { 1 << 15 }
+}
+
 /// The least pattern that the later half of `values` follows, if it is long enough to tell.
 pub fn observe(values: &Values) -> Option<Pattern> {
     rising_pattern(values).filter(|pattern| {
@@ -245,10 +251,10 @@ fn rising_pattern(values: &Values) -> Option<Pattern> {
 
 /// Whether the values before `end` are those a period earlier plus the saltus, and all below it.
 fn older_values_rise(values: &Values, pattern: Pattern, end: usize) -> bool {
+    let largest = (0..end).map(|heap| values.get(heap)).max().unwrap_or(0) + pattern.saltus;
     let set = |values: &mut dyn Iterator<Item = usize>| {
-        let mut set: Vec<usize> = values.collect();
-        set.sort_unstable();
-        set.dedup();
+        let mut set = vec![0; largest / 64 + 1];
+        values.for_each(|value| bitset::insert(&mut set, value));
         set
     };
     let risen = (0..end - pattern.period).map(|heap| values.get(heap) + pattern.saltus);

@@ -8,15 +8,42 @@ use super::list::Games;
 use crate::error::Result;
 use crate::games::heap::sequence::Sequence;
 use crate::games::heap::{Rules, Values};
-use crate::run::Run;
+use crate::run::{Growth, Run};
 use crate::text::show::quoted;
 
-const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+/// A finished game is saved within this, unless saving is slow.
+const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 
-pub fn solve(rules: &Rules, max_n: u64, run: &Run) -> Result<Sequence> {
+/// Solves a game as far as a sweep does. `meanwhile` is told now and then how many heaps are done.
+pub fn solve(
+    rules: &Rules,
+    max_n: u64,
+    run: &Run,
+    mut meanwhile: impl FnMut(usize) -> Result<()> + Send,
+) -> Result<Sequence> {
     let mut sequence = Sequence::new(rules, Values::default(), max_n as usize + 1);
-    sequence.solve(max_n as usize + 1, run, |_, _| Ok(()))?;
+    sequence.solve(max_n as usize + 1, run, |values, _| meanwhile(values.len()))?;
     Ok(sequence)
+}
+
+/// The findings so far, which all threads add to.
+struct Ledger {
+    findings: Findings,
+    /// How many of them have been saved, and when more may be.
+    saved: usize,
+    next_save: Instant,
+}
+
+impl Ledger {
+    fn save_if_due(&mut self, save: impl Fn(&Findings) -> Result<()>) -> Result<()> {
+        let began = Instant::now();
+        if self.findings.len() > self.saved && began > self.next_save {
+            save(&self.findings)?;
+            self.saved = self.findings.len();
+            self.next_save = Instant::now() + SAVE_INTERVAL.max(50 * began.elapsed());
+        }
+        Ok(())
+    }
 }
 
 /// Adds to `findings` the games that it lacks. `save` is called now and then, and on any failure.
@@ -30,28 +57,29 @@ pub fn classify(
     let waiting: Vec<_> =
         games.by_code.iter().filter(|game| !findings.contains_key(game.0)).collect();
     let stage = run.stage("games", games.by_code.len() as u64).resumed_at(findings.len() as u64);
+    let stage = stage.growing(Growth::Even);
     let share = run.memory / run.threads.min(waiting.len()).max(1) as u64;
     let each = &Run { memory: share, threads: 1, ..run.clone() };
-    let shared = Mutex::new((waiting.into_iter(), findings, Instant::now() + SAVE_INTERVAL));
+    let ledger =
+        Ledger { saved: findings.len(), findings, next_save: Instant::now() + SAVE_INTERVAL };
+    let shared = Mutex::new((waiting.into_iter(), ledger));
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
     // A thread that finds no game waiting helps with the steps of those that are left.
     let outcomes = run.on_each_thread(|_| {
         let next = || lock().0.next();
         while let Some((code, rules)) = next() {
-            let sequence = solve(rules, max_n, each).map_err(|error| error.at(quoted(code)))?;
-            let finding = Finding::of(&sequence, max_n);
+            let heaps = run.stage("heaps", max_n + 1).named(code);
+            let sequence = solve(rules, max_n, each, |done| {
+                heaps.set(done as u64);
+                lock().1.save_if_due(&save)
+            });
+            let finding = Finding::of(&sequence.map_err(|error| error.at(quoted(code)))?, max_n);
+            lock().1.findings.insert(code.clone(), finding);
             stage.advance(1);
-            let (_, findings, next_save) = &mut *lock();
-            findings.insert(code.clone(), finding);
-            let began = Instant::now();
-            if began > *next_save {
-                save(findings)?;
-                *next_save = Instant::now() + SAVE_INTERVAL.max(20 * began.elapsed());
-            }
         }
         Ok(())
     });
-    let findings = std::mem::take(&mut lock().1);
+    let findings = std::mem::take(&mut lock().1.findings);
     match outcomes.into_iter().collect::<Result<()>>() {
         Ok(()) => Ok(findings),
         Err(error) => save(&findings).and(Err(error)),

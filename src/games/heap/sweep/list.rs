@@ -1,4 +1,4 @@
-//! The games of a sweep: patterns and files of them, and their division into shards.
+//! The games of a sweep: the patterns that give them, and their division into shards.
 
 use std::collections::{BTreeMap, HashSet};
 use std::str::FromStr;
@@ -6,15 +6,16 @@ use std::str::FromStr;
 use crate::error::{Error, Result, bad_input, refuse};
 use crate::games::heap::Rules;
 use crate::games::heap::rules::Form;
+use crate::run::Run;
 use crate::store::digest;
-use crate::text::delimited::{self, Record};
 use crate::text::number;
-use crate::text::show::{grouped, quoted};
+use crate::text::show::{counted, grouped, quoted};
 
 const MOST_GAMES: usize = 1 << 20;
 /// In the sets of all the games together.
 const MOST_AMOUNTS: usize = 1 << 23;
-const HEADINGS: [&str; 3] = ["code", "rules", "game"];
+/// The memory for a game: in the list, with its finding, in a checkpoint and in the table.
+const BYTES_PER_GAME: f64 = 600.0;
 const MOST_SHARDS: u64 = 100_000;
 
 /// Games, each once. A code keeps the zeros that it was first given with, as in `0.320`.
@@ -34,7 +35,7 @@ pub struct Shard {
 
 impl Games {
     /// Adds the games of a pattern, in which `?` is any octal digit, or 0 or 4 before the point.
-    pub fn add_pattern(&mut self, pattern: &str) -> Result<()> {
+    pub fn add_pattern(&mut self, pattern: &str, run: &Run) -> Result<()> {
         let places: Vec<usize> = pattern.match_indices('?').map(|(place, _)| place).collect();
         let choices = |place: usize| match pattern[place..].contains('.') {
             true => &b"04"[..],
@@ -44,6 +45,7 @@ impl Games {
         if count.saturating_add(self.by_code.len()) > MOST_GAMES {
             refuse!("a sweep may have up to {} games", grouped(MOST_GAMES as u64));
         }
+        self.reserve(count, run)?;
         let mut code = pattern.as_bytes().to_vec();
         for mut number in 0..count {
             for &place in &places {
@@ -57,55 +59,34 @@ impl Games {
                     rules.map_err(|error| error.at(format!("the pattern {}", quoted(pattern))))?
                 }
             };
-            if let Form::Subtraction(amounts) | Form::AllBut(amounts) = &rules.0 {
-                self.amounts += amounts.len();
-            }
-            if self.amounts > MOST_AMOUNTS {
-                refuse!(
-                    "the sets of a sweep may hold up to {} amounts",
-                    grouped(MOST_AMOUNTS as u64)
-                );
-            }
-            let canonical = rules.to_string();
-            let typed = String::from_utf8_lossy(code.trim_ascii());
-            let is_padded =
-                typed.strip_prefix(&canonical).is_some_and(|rest| rest.bytes().all(|b| b == b'0'));
-            let spelling = if is_padded { typed.into_owned() } else { canonical.clone() };
-            if self.canonical.insert(canonical) {
-                self.by_code.insert(spelling, rules);
-            }
+            self.add(rules, &String::from_utf8_lossy(code.trim_ascii()))?;
         }
         Ok(())
     }
 
-    /// Adds a pattern from each line, or from the column of a CSV that is headed `code`.
-    pub fn add_lines(&mut self, text: &str) -> Result<()> {
-        let is_heading = |field: &str| HEADINGS.contains(&&*field.to_lowercase());
-        let mut records = delimited::records(text);
-        let heading = records.next().and_then(Result::ok).map(|record| record.fields);
-        let heading = heading.unwrap_or_default();
-        let column = heading.iter().position(|field| is_heading(field));
-        if let (Some(column), 2..) = (column, heading.len()) {
-            return records.try_for_each(|record| {
-                let Record { line, fields } = record?;
-                self.add_field(line, fields.get(column).map_or("", |field| field))
-            });
+    /// Adds a game that was `typed` so.
+    pub fn add(&mut self, rules: Rules, typed: &str) -> Result<()> {
+        if let Form::Subtraction(amounts) | Form::AllBut(amounts) = &rules.0 {
+            self.amounts += amounts.len();
         }
-        let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
-        let lines =
-            (1..).zip(lines).filter(|(_, line)| !line.trim_matches([',', ';', '"']).is_empty());
-        lines
-            .map(|(number, line)| (number, first_field(line)))
-            .skip_while(|(_, field)| is_heading(field))
-            .try_for_each(|(number, field)| self.add_field(number, field))
+        if self.amounts > MOST_AMOUNTS {
+            refuse!("the sets of a sweep may hold up to {} amounts", grouped(MOST_AMOUNTS as u64));
+        }
+        let canonical = rules.to_string();
+        let is_padded =
+            typed.strip_prefix(&canonical).is_some_and(|rest| rest.bytes().all(|b| b == b'0'));
+        let spelling = if is_padded { typed.to_owned() } else { canonical.clone() };
+        if self.canonical.insert(canonical) {
+            self.by_code.insert(spelling, rules);
+        }
+        Ok(())
     }
 
-    fn add_field(&mut self, line: usize, field: &str) -> Result<()> {
-        // A spreadsheet set to a decimal comma writes 0.77 as 0,77.
-        if field.split(',').all(|part| part.parse::<u64>().is_ok()) {
-            bad_input!("line {line}: {} is not a code; it needs a point", quoted(field));
-        }
-        self.add_pattern(field).map_err(|error| error.at(format!("line {line}")))
+    /// Refuses a list that would not fit in memory with `more` games.
+    fn reserve(&self, more: usize, run: &Run) -> Result<()> {
+        let games = self.by_code.len() + more;
+        let bytes = BYTES_PER_GAME * games as f64 + 24.0 * self.amounts as f64;
+        run.reserve(bytes, format_args!("a sweep of {}", counted(games as u64, "game")))
     }
 
     /// Deals the games out in a fixed shuffle, since hard codes tend to be alike.
@@ -115,16 +96,6 @@ impl Games {
         let dealt = games.into_iter().skip(index as usize - 1).step_by(count as usize);
         Games { by_code: dealt.collect(), ..self }
     }
-}
-
-/// Where no heading shows the columns, only a set has commas of its own.
-fn first_field(line: &str) -> &str {
-    if let Some((field, _)) = line.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
-        return field.trim();
-    }
-    let field = line.split([';', '\t']).next().unwrap_or_default();
-    let first = field.split(',').next().unwrap_or_default();
-    if first.contains(':') { field.trim_end_matches(',') } else { first }.trim()
 }
 
 impl Shard {

@@ -1,6 +1,7 @@
 //! Sweeps: many heap games, each solved to its proof or to a bound, one to a thread.
 
 mod classify;
+mod file;
 mod finding;
 mod list;
 mod stored;

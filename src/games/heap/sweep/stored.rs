@@ -11,7 +11,7 @@ use crate::disk::Claim;
 use crate::error::{Error, Result, refuse};
 use crate::games::heap::{Goal, Rules, Until};
 use crate::run::Run;
-use crate::store::{Store, digest};
+use crate::store::{Store, checkpoint, digest};
 use crate::table::Table;
 use crate::text::show::counted;
 
@@ -85,15 +85,21 @@ fn name(patterns: &[String], plan: &Plan) -> String {
     format!("sweep-{}-{}{part}", if is_fit { &spelled } else { &plan.digest }, plan.max_n)
 }
 
-/// What the other sweeps in the folder settle. One that cannot be read only costs time.
+/// What the other sweeps in the folder settle, finished or not. One that cannot be read only costs
+/// time.
 fn finished_before(games: &Games, max_n: u64, store: &Store) -> Findings {
     let earlier = store.tables_named("sweep-").filter_map(|table| Plan::read(&table).ok());
+    let unfinished = store
+        .files("sweep-", ".checkpoint")
+        .filter_map(|path| checkpoint::of_any_job::<Findings>(&path).ok());
     let wanted: HashMap<&Rules, &String> =
         games.by_code.iter().map(|(code, rules)| (rules, code)).collect();
-    let carried = earlier.flat_map(|(_, findings)| findings).filter_map(|(code, finding)| {
-        let rules: Rules = code.parse().ok()?;
-        Some((wanted.get(&rules)?.to_string(), finding.carried_to(&rules, max_n)?))
-    });
+    let carried = earlier.map(|(_, findings)| findings).chain(unfinished).flatten().filter_map(
+        |(code, finding)| {
+            let rules: Rules = code.parse().ok()?;
+            Some((wanted.get(&rules)?.to_string(), finding.carried_to(&rules, max_n)?))
+        },
+    );
     carried.collect()
 }
 

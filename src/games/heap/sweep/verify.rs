@@ -59,8 +59,8 @@ impl TableKind for Plan {
         let sample = findings.iter().choose_multiple(&mut ChaCha8Rng::seed_from_u64(0), SAMPLE);
         for &(code, finding) in &sample {
             let rules = code.parse().map_err(|fault| table.damaged(fault))?;
-            let sequence = solve(&rules, plan.max_n, run)?;
-            recompute(table, &rules, &sequence.values, run)?;
+            let sequence = solve(&rules, plan.max_n, run, |_| Ok(()))?;
+            recompute(table, &rules, &sequence, sequence.values.len() as u64, run)?;
             if Finding::of(&sequence, plan.max_n) != *finding {
                 return Err(table.damaged(format!("{} comes out differently", quoted(code))));
             }

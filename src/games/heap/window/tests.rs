@@ -50,8 +50,9 @@ fn a_recurring_window_proves_the_least_period_and_counts_on_by_it() {
 fn a_kept_checkpoint_of_a_sliding_window_carries_on() {
     let (rules, job) = (&"0.454".parse().unwrap(), "the window of 0.454");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1/sliding.checkpoint");
-    let state = crate::store::checkpoint::decode(&std::fs::read(path).unwrap(), job, path.as_ref())
-        .unwrap();
+    let state =
+        crate::store::checkpoint::decode(&std::fs::read(path).unwrap(), Some(job), path.as_ref())
+            .unwrap();
     assert!(matches!(&state, State::Sliding(sliding) if sliding.solved() == 30_001));
     let job = Job { rules, goal: to(50_000), head: 1 << 12, checkpoint: None };
     assert_eq!(

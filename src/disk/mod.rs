@@ -1,0 +1,9 @@
+//! Writing files so that a crash or a second writer harms nothing.
+
+mod claim;
+mod durable;
+mod output;
+
+pub use claim::Claim;
+pub use durable::{clear_set_aside, rename};
+pub use output::replace;

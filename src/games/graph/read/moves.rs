@@ -1,0 +1,173 @@
+//! The moves and the names that have been read, and what in them looks like a slip.
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Result, bad_input};
+use crate::games::graph::rules::{Graph, Node, numeral};
+use crate::run::{Growth, Run, Stage};
+use crate::text::show::quoted;
+
+/// Bytes of memory, at the peak of reading or of solving, besides the text itself.
+const PER_MOVE: usize = 12;
+const PER_POSITION: usize = 120;
+
+pub struct Moves<'a> {
+    run: &'a Run,
+    stage: Stage,
+    /// The positions are numbered as they first appear.
+    nodes: FxHashMap<Box<str>, Node>,
+    /// For each, the line on which it does, and whether it has been seen before an arrow or a list.
+    lines: Vec<u32>,
+    is_listed: Vec<bool>,
+    pub pairs: Vec<[Node; 2]>,
+    /// The position of the last move. Most files list its moves together, which saves look-ups.
+    last: (String, Node),
+    /// The memory that the text and the positions take.
+    bytes: usize,
+    /// What to tell the user, if the graph is read in the end.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Moves<'a> {
+    pub fn new(text: &str, run: &'a Run) -> Result<Self> {
+        let lines = text.bytes().filter(|&byte| byte == b'\n').count() + 1;
+        run.reserve((text.len() + PER_MOVE * lines) as f64, "the graph")?;
+        Ok(Moves {
+            run,
+            stage: run.stage("lines", lines as u64).growing(Growth::Even),
+            nodes: FxHashMap::default(),
+            lines: Vec::new(),
+            is_listed: Vec::new(),
+            pairs: Vec::with_capacity(lines),
+            last: (String::new(), 0),
+            bytes: text.len(),
+            notes: Vec::new(),
+        })
+    }
+
+    /// Adds a position, with a move if there is a `to`.
+    pub fn add(&mut self, line: usize, from: &str, to: Option<&str>) -> Result<()> {
+        if from.is_empty() || to == Some("") {
+            bad_input!("line {line}: a position has no name");
+        }
+        if from != self.last.0 {
+            from.clone_into(&mut self.last.0);
+            self.last.1 = self.node(line, from);
+            self.is_listed[self.last.1 as usize] = true;
+        }
+        let pair = to.map(|to| [self.last.1, self.node(line, to)]);
+        self.pairs.extend(pair);
+        if self.pairs.len().is_multiple_of(4096) {
+            self.stage.set(line as u64);
+            self.run.check()?;
+            let bytes = self.bytes + PER_MOVE * self.pairs.len();
+            self.run.reserve(bytes as f64, format_args!("the graph, by line {line},"))?;
+        }
+        Ok(())
+    }
+
+    fn node(&mut self, line: usize, name: &str) -> Node {
+        self.nodes.get(name).copied().unwrap_or_else(|| {
+            let node = self.nodes.len() as Node;
+            self.nodes.insert(name.into(), node);
+            self.lines.push(line as u32);
+            self.is_listed.push(false);
+            self.bytes += PER_POSITION + name.len();
+            node
+        })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.nodes.contains_key(name)
+    }
+
+    pub fn has_listed(&self, name: &str) -> bool {
+        self.nodes.get(name).is_some_and(|&node| self.is_listed[node as usize])
+    }
+
+    pub fn are_all_listed(&self) -> bool {
+        !self.is_listed.contains(&false)
+    }
+
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.nodes.keys().map(AsRef::as_ref)
+    }
+
+    /// Whether the first move joins two positions that no other touches.
+    pub fn is_first_apart(&self) -> bool {
+        self.pairs.len() > 1
+            && self.pairs[0] == [0, 1]
+            && self.pairs[1..].as_flattened().iter().all(|&node| node > 1)
+    }
+
+    /// Takes out a first move that [`Moves::is_first_apart`], with its positions.
+    pub fn remove_first(&mut self) {
+        self.pairs.remove(0);
+        self.nodes.retain(|_, node| *node > 1);
+        self.nodes.values_mut().chain(self.pairs.as_flattened_mut()).for_each(|node| *node -= 2);
+        self.lines.drain(..2);
+        self.is_listed.drain(..2);
+    }
+
+    pub fn into_graph(self) -> Result<Graph> {
+        if self.pairs.is_empty() {
+            bad_input!("there are no moves in it; give one on each line, as from,to");
+        }
+        // Among whole numbers, 3.0 is 3: pandas may write one column each way.
+        let are_integers = self.names().all(|name| integer(name).is_some());
+        let doubt = self.list_in_a_name().or_else(|| self.odd_number().filter(|_| !are_integers));
+        self.notes.iter().chain(&doubt).for_each(|note| self.run.note(note));
+        let mut names = vec![Box::default(); self.nodes.len()];
+        for (name, node) in self.nodes {
+            let shorter = integer(&name).filter(|plain| are_integers && plain.len() < name.len());
+            names[node as usize] = shorter.map(Into::into).unwrap_or(name);
+        }
+        Ok(Graph::new(names, self.pairs))
+    }
+
+    /// The first name that passes a test, with its line.
+    fn first(&self, test: impl Fn(&str) -> bool) -> Option<(u32, String)> {
+        let (name, &node) =
+            self.nodes.iter().filter(|(name, _)| test(name)).min_by_key(|(_, node)| **node)?;
+        Some((self.lines[node as usize], quoted(name)))
+    }
+
+    /// A name such as `2 1 0`, with no move of its own, is likely to be a list of options.
+    fn list_in_a_name(&self) -> Option<String> {
+        let is_list = |name: &str| {
+            let items = name.split(|c: char| c.is_whitespace() || ",;|[]{}'\"".contains(c));
+            let mut items = items.filter(|item| !item.is_empty() && item.len() < name.len());
+            items.any(|item| self.has(item)) && !self.has_listed(name)
+        };
+        let (line, name) = self.first(is_list)?;
+        Some(format!(
+            "On line {line}, {name} is read as one position. If it is a list, give each move a line."
+        ))
+    }
+
+    /// Among numbers, a name such as `1,200`, `NaN` or `07` is likely to be a spreadsheet's doing.
+    fn odd_number(&self) -> Option<String> {
+        let words = self.names().filter(|name| integer(name).is_none()).count();
+        if words <= self.nodes.len() / 4 {
+            let (line, name) = self.first(|name| integer(name).is_none())?;
+            return Some(format!(
+                "Most positions are whole numbers, but {name} on line {line} is read as a name."
+            ));
+        }
+        let is_twin =
+            |name: &str| integer(name).is_some_and(|plain| plain != name && self.has(plain));
+        let (line, name) = self.first(is_twin)?;
+        Some(format!(
+            "Some positions are names, so {name} on line {line} is one too, and not a number."
+        ))
+    }
+}
+
+/// A whole number of either sign, as it prints, from a name that may add zeros after a point.
+pub fn integer(name: &str) -> Option<&str> {
+    let whole = name.split_once('.').filter(|parts| parts.1.bytes().all(|byte| byte == b'0'));
+    match whole.map_or(name, |parts| parts.0) {
+        "-0" => Some("0"),
+        whole => numeral(whole.strip_prefix('-').unwrap_or(whole)).map(|_| whole),
+    }
+}

@@ -1,0 +1,184 @@
+//! Files and spellings that people bring. Each is read rightly, with a word on what was left out or
+//! assumed, or else refused.
+
+mod common;
+
+use common::{Sandbox, rows};
+
+const SUB: &str = "tables/heap-sub-1,3,4.gtab";
+
+fn column(csv: &str, name: &str) -> String {
+    rows(csv).iter().map(|row| row[name].as_str()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn lists_of_games() {
+    let sandbox = Sandbox::new();
+    for (text, codes, note) in [
+        ("sub:1;3;4", "sub:1,3,4", ""),
+        ("0.77,0.137,0.07", "0.07 0.137 0.77", ""),
+        ("sub:1,2, {2,5}, 0.07", "0.07 sub:1,2 sub:2,5", ""),
+        ("sub:1,3\t7\n0.77,12,71", "0.77 sub:1,3", "left out, as '7' is on line 1"),
+        ("sub:2\t5", "sub:2", "left out"),
+        ("game,code\nKayles,0.77\nNim,0.333", "0.333 0.77", "column 'code' is read"),
+        (
+            "Games to try,\n,\ncode,note\n0.77,Kayles\n0.137,Dawson",
+            "0.137 0.77",
+            "title, down to line 1",
+        ),
+        ("1,2\n2,3\n2,5,7", "sub:1,2 sub:2,3 sub:2,5,7", "read as a subtraction set"),
+        ("code\n4\n·77", "0.77 4.0", ""),
+    ] {
+        sandbox.write("games.txt", text);
+        let line = "sweep @games.txt --max 100 --format csv --no-save";
+        let (csv, notes) = sandbox.noting(line);
+        assert_eq!(column(&csv, "code"), codes, "{text}");
+        assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{text}: {notes}");
+    }
+    for (text, fault) in [
+        ("code,note\nsub:1,3,4,mine", "line 2 has 4 fields, more than the header's 2"),
+        ("0.77\n4,7", "line 2: '4,7' is not a code"),
+        ("0,77\n0,137", "line 1: '0,77' is not a code"),
+        ("0.77\ncode,note\n0.07,x", "line 1: this looks like a game"),
+    ] {
+        sandbox.write("games.txt", text);
+        sandbox.refuses("sweep @games.txt --max 100", fault);
+    }
+}
+
+#[test]
+fn graphs() {
+    let sandbox = Sandbox::new();
+    for (text, option, values, note) in [
+        ("from,to\n0,-1.0\n-1,-2.0", "", "1 0 0", ""),
+        (
+            "from,to\n3,2 1 0\n2,1 0\n1,0",
+            "",
+            "0 1 0 1 0 1",
+            "On line 2, '2 1 0' is read as one position",
+        ),
+        ("pos,next\n2,1\n1,0", "", "0 1 0", "Line 1 has words above numbers"),
+        ("pos,next\na,b\nb,c", "", "0 1 0 0 1", "If it is a header, give --skip 1"),
+        ("4 3\n1 2\n2 3\n1 4", "", "0 1 0 1", "Line 1 is read as a move, but may count"),
+        ("4 3\n1 2\n2 3\n1 4", "--skip 1", "2 1 0 0", ""),
+        ("a,1\n1.0,b", "", "0 1 1 0", "'1.0' on line 2 is one too"),
+        ("from,to,weight\na,b,3", "", "1 0", "Columns left out: 'weight'"),
+        ("digraph game {\n top -> left;\n top -> end;\n left -> end;\n}", "", "0 1 2", ""),
+        ("digraph { 0 [label=top]; 0 -> 1; 2 }", "", "1 0 0", "the label on line 1"),
+        ("top left {}\ntop end {}\nleft end {}", "", "0 1 2", ""),
+        ("top left end\nleft end\nend", "", "0 1 2", "a position and then all its options"),
+    ] {
+        sandbox.write("game.txt", text);
+        let (csv, notes) = sandbox.noting(&format!("graph game.txt --format csv {option}"));
+        assert_eq!(column(&csv, "grundy"), values, "{text}");
+        assert!(
+            notes.contains(note) && notes.lines().count() == note.lines().count(),
+            "{text}: {notes}"
+        );
+    }
+}
+
+#[test]
+fn values_under_any_name_or_none() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("heap sub:1,3,4 --max 20");
+    for (text, option, keys, remark) in [
+        ("0\n1\n0\n1\n2\n3\n2\n0", "", 8, "counted from n = 0"),
+        ("0, 1, 0, 1, 2, 3, 2, 0", "", 8, "counted from n = 0"),
+        ("[0, 1, 0, 1,\n 2, 3, 2, 0]", "", 8, "counted from n = 0"),
+        ("0, 1, 0, 1,\n2, 3, 2, 0", "", 8, "counted from n = 0"),
+        ("Nimber\n0\n1\n0", "", 3, "counted from n = 0"),
+        ("1 0 1 2", "--shift 1", 4, "counted from n = 0"),
+        ("n,nimber\n0,0\n4,2", "", 2, "in grundy = nimber"),
+        ("n,sg\n0,0\n4,2", "", 2, "Not compared: outcome, only in"),
+        ("value,heap\n0,0\n2,4", "", 2, "in grundy = value"),
+        ("0,0,P\n4,2,N\n4,2,N", "", 2, "has 1 row just like an earlier one"),
+        ("a,b,c\n9,0,0\n9,2,4", "--columns _,grundy,n", 2, ""),
+        ("9,0,0\n9,2,4", "--columns _,grundy,n", 2, ""),
+    ] {
+        sandbox.write("values.txt", text);
+        let report = sandbox.ok(&format!("diff {SUB} values.txt {option}"));
+        assert!(
+            report.starts_with(&format!("The same on the {keys} keys")) && report.contains(remark),
+            "{text}: {report}"
+        );
+    }
+    sandbox.write("values.txt", "n,nimber,outcome\n1,9,N");
+    assert!(
+        sandbox.exits(1, &format!("diff {SUB} values.txt")).contains("nimber is 9 in values.txt")
+    );
+    sandbox.ok("check values.txt 'nimber == 9 && grundy == 9'");
+    sandbox.refuses(
+        "check values.txt 'n > 0' --columns n,grundy",
+        "names 2 columns, but line 2 has 3",
+    );
+    sandbox.write("values.txt", "n,mine,outcome\n1,9,N");
+    let report = sandbox.json(&format!("diff {SUB} values.txt"));
+    assert_eq!(
+        [&report["columns_only_in_a"][0], &report["columns_only_in_b"][0]],
+        ["grundy", "mine"]
+    );
+}
+
+#[test]
+fn a_file_with_no_header_follows_the_other_table() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("chomp --rows 3 --cols 3");
+    sandbox.ok("takeaway --max 9");
+    sandbox.write("shapes.csv", "1,0,0\n2,1,0\n2,2,1\n3,1,1\n3,2,0\n");
+    sandbox.write("values.txt", "0 0 2 0 3");
+    assert!(sandbox.ok("diff shapes.csv tables/chomp-3x3.gtab").starts_with("Both list 5 keys"));
+    assert!(sandbox.ok("diff values.txt tables/takeaway.gtab").contains("counted from n = 1"));
+}
+
+#[test]
+fn a_huge_term_matters_only_where_it_is_used() {
+    let (sandbox, huge) = (Sandbox::new(), "7".repeat(900));
+    sandbox.write("a.txt", format!("1 5\n2 {huge}\n3 -{huge}"));
+    sandbox.write("b.txt", format!("1 5\n2 {huge}\n3 {huge}"));
+    sandbox.ok("check a.txt 'grundy > 0' --range 1..1");
+    sandbox.ok("check a.txt 'n > 1 || grundy == 5'");
+    sandbox.refuses("check a.txt 'grundy > 0'", "at n = 2: '777");
+    assert!(sandbox.exits(1, "diff a.txt b.txt").starts_with("Different on 1 of the 3"));
+}
+
+#[test]
+fn sets_by_name_and_from_files() {
+    let sandbox = Sandbox::new();
+    let values =
+        |rules: &str| column(&sandbox.ok(&format!("heap {rules} --max 7 --format csv")), "grundy");
+    assert_eq!(
+        [values("sub:primes"), values("sub:fibonacci")],
+        ["0 0 1 1 2 2 3 3", "0 1 2 3 0 1 2 3"]
+    );
+    for text in ["2 5 7", "Amounts\n2.0\n5.0\n7.0", "{2, 5,\n7}"] {
+        sandbox.write("set.txt", text);
+        assert_eq!(
+            sandbox.json("heap sub:@set.txt --max 7")["files"]["table"],
+            "tables/heap-sub-2,5,7.gtab"
+        );
+    }
+    sandbox.write("set.txt", (0..100_000).map(|k| format!("{}\n", 2 * k + 1)).collect::<String>());
+    assert_eq!(values("sub:@set.txt"), "0 1 0 1 0 1 0 1");
+    sandbox.write("set.txt", "1 2\n2 3\n3 5");
+    sandbox.refuses("heap sub:@set.txt --max 7", "as a b-file's does");
+    sandbox.ok("heap sub:primes --max 3000");
+    sandbox.ok("verify tables/heap-sub-primes.gtab --deep");
+}
+
+#[test]
+fn what_could_be_misread_is_spelled_out() {
+    let sandbox = Sandbox::new();
+    let table = sandbox.json("sweep sub:1,2,3,4,9 --max 99")["files"]["table"].clone();
+    sandbox.ok(&format!(
+        "check {table} 'part(code, 2) == 2 && part(code, 5) == 9 && is_null(part(code, 6))'"
+    ));
+    assert!(
+        sandbox.ok("heap treblecross --position 6").contains("a strip of n squares is heap n + 2")
+    );
+    assert!(sandbox.exits(1, "checkdigit isbn13 4006381333931").contains("neither 978 nor 979"));
+    sandbox.ok("checkdigit ean13 4006381333931");
+    sandbox.write("moves.csv", "b,\"a;=1+1\"\nc,b");
+    assert!(sandbox.ok("graph moves.csv --format csv").contains("\n\"a;=1+1\",0,P"));
+    assert!(sandbox.ok("graph moves.csv --position b --format csv").ends_with(",\"a;'=1+1\"\n"));
+}
