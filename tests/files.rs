@@ -27,6 +27,7 @@ fn lists_of_games() {
             "title, down to line 1",
         ),
         ("1,2\n2,3\n2,5,7", "sub:1,2 sub:2,3 sub:2,5,7", "read as a subtraction set"),
+        ("1E+00\t2\n\"2\",\"3\"", "sub:1,2 sub:2,3", "read as a subtraction set"),
         ("code\n4\n·77", "0.77 4.0", ""),
     ] {
         sandbox.write("games.txt", text);
@@ -38,6 +39,7 @@ fn lists_of_games() {
     for (text, fault) in [
         ("code,note\nsub:1,3,4,mine", "line 2 has 4 fields, more than the header's 2"),
         ("0.77\n4,7", "line 2: '4,7' is not a code"),
+        ("#REF!,2\n2,3", "line 1: '#REF!'"),
         ("0,77\n0,137", "line 1: '0,77' is not a code"),
         ("0.77\ncode,note\n0.07,x", "line 1: this looks like a game"),
     ] {
@@ -62,6 +64,7 @@ fn graphs() {
         ("4 3\n1 2\n2 3\n1 4", "", "0 1 0 1", "Line 1 is read as a move, but may count"),
         ("4 3\n1 2\n2 3\n1 4", "--skip 1", "2 1 0 0", ""),
         ("a,1\n1.0,b", "", "0 1 1 0", "'1.0' on line 2 is one too"),
+        ("top,end\nTop.,top", "", "0 0 1", "'Top.' on line 2 is another position than 'top'"),
         ("from,to,weight\na,b,3", "", "1 0", "Columns left out: 'weight'"),
         ("digraph game {\n top -> left;\n top -> end;\n left -> end;\n}", "", "0 1 2", ""),
         ("digraph { 0 [label=top]; 0 -> 1; 2 }", "", "1 0 0", "the label on line 1"),

@@ -23,9 +23,9 @@ pub struct Args {
 }
 
 pub fn run(Args { misere, row }: Args) -> Result<()> {
+    let run = &row.game.open()?.run;
     let (mut judge, piles) = (Bouton(misere.convention()), Nim.read(&row.required()?)?);
-    let verdict =
-        Verdict::of(&Nim, &mut judge, &piles, row.game.most_moves(), &row.game.open()?.run)?;
+    let verdict = Verdict::of(&Nim, &mut judge, &piles, row.game.most_moves(), run)?;
     let board =
         format!("{}Nim\n\n{}", misere.convention().mark("Misère "), nim::binary_columns(&piles));
     let mut report = PositionReport::new(board, verdict);

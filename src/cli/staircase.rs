@@ -21,13 +21,13 @@ pub struct Args {
 }
 
 pub fn run(Args { row }: Args) -> Result<()> {
+    let run = &row.game.open()?.run;
     let stacks = Staircase.read(&row.required()?)?;
     let board = format!(
         "Staircase: only the stacks at an odd distance from stack {}, the dead one, count\n\n{}",
         stacks.len(),
         staircase::binary_columns(&stacks)
     );
-    let run = &row.game.open()?.run;
     let verdict =
         Verdict::of(&Staircase, &mut OddStacks(run), &stacks, row.game.most_moves(), run)?;
     PositionReport::new(board, verdict).deliver(&row.game)

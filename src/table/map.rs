@@ -124,7 +124,16 @@ impl Committed {
         let piece = match pieces.entry(first..end) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                new.insert(opened.map(self.range.start + first..self.range.start + end)?)
+                let too_large = |_| {
+                    io::Error::other(
+                        "it needs more memory than ulimit -v allows, for all but get and info",
+                    )
+                };
+                new.insert(
+                    opened
+                        .map(self.range.start + first..self.range.start + end)
+                        .map_err(too_large)?,
+                )
             }
         };
         // SAFETY: no map is ever taken out of `pieces`, and none moves when that grows.

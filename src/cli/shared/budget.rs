@@ -12,31 +12,30 @@ use crate::run::Resident;
 use crate::table::release_pages;
 use crate::text::show::size;
 
-/// The budget may be passed by this share of it and these bytes. That leaves room, within 20% and
-/// 32 MiB, for the program's own code and for what comes between two looks.
-const SHARE_OVER: f64 = 0.15;
-const BYTES_OVER: f64 = (12 << 20) as f64;
+const MIB: f64 = (1 << 20) as f64;
+/// The most that the program's own code takes.
+const CODE: f64 = 12.0 * MIB;
 /// The most bytes that a thread can touch in a second.
 const FASTEST: f64 = 1e10;
 
 pub fn hold(budget: u64, threads: usize) {
-    let most = budget as f64 * (1.0 + SHARE_OVER) + BYTES_OVER;
+    let budget = budget as f64;
+    // The gap between the two is for the code, and for what comes between two looks.
+    let (most_own, promised) = (1.15 * budget + 12.0 * MIB, 1.2 * budget + 32.0 * MIB);
     let watch = move || {
         while let Some(Resident { own, mapped }) = Resident::now() {
-            if own as f64 > most {
-                let budget = size(budget as f64);
+            let (own, mapped) = (own as f64, mapped as f64);
+            if own > most_own {
                 complain(format!(
-                    "the job needs more memory than the limit (--memory) of {budget}"
+                    "the job needs more memory than the limit (--memory) of {}",
+                    size(budget)
                 ));
                 process::exit(2);
-            }
-            let room = most - (own + mapped) as f64;
-            if room < 0.0 {
+            } else if mapped > CODE && own + mapped > budget {
                 release_pages();
             }
-            thread::sleep(Duration::from_secs_f64(
-                (room / FASTEST / threads as f64).clamp(0.0005, 0.25),
-            ));
+            let seconds = (promised - own - mapped) / FASTEST / threads as f64;
+            thread::sleep(Duration::from_secs_f64(seconds.clamp(0.0005, 0.25)));
         }
     };
     let _ = thread::Builder::new().spawn(watch);

@@ -57,11 +57,10 @@ impl Dialect {
         Strict { dialect: self, rest: text, ready: String::new(), taken: 0 }
     }
 
-    /// A Markdown fence counts as one. A spreadsheet's error does not, for its row must not vanish.
+    /// A Markdown fence counts as one.
     fn is_comment(self, line: &str) -> bool {
         let line = line.trim_start_matches(is_blank);
-        let is_error = || SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error));
-        self.has_comments && (line.starts_with('#') && !is_error() || line.starts_with("```"))
+        self.has_comments && (starts_comment(line) || line.starts_with("```"))
     }
 
     /// Whether the next character lies after an open bracket. `depth` counts those.
@@ -148,6 +147,18 @@ impl Read for Strict<'_> {
         self.taken += count;
         Ok(count)
     }
+}
+
+/// A line up to any `#` comment.
+pub fn before_comment(line: &str) -> &str {
+    let start = line.match_indices('#').find(|(place, _)| starts_comment(&line[*place..]));
+    start.map_or(line, |(place, _)| &line[..place])
+}
+
+/// A spreadsheet's error is no comment, for its row must not vanish.
+#[inline]
+fn starts_comment(text: &str) -> bool {
+    text.starts_with('#') && !SPREADSHEET_ERRORS.iter().any(|error| text.starts_with(error))
 }
 
 /// White space within a line, with the invisible kinds that come along with pasted text.

@@ -4,7 +4,7 @@ mod dialect;
 
 use csv::{ReaderBuilder, StringRecord};
 use dialect::Dialect;
-pub use dialect::SPACES;
+pub use dialect::{SPACES, before_comment};
 
 use crate::error::{Error, Result};
 

@@ -1,6 +1,7 @@
 //! The moves and the names that have been read, and what in them looks like a slip.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Result, bad_input};
 use crate::games::graph::rules::{Graph, Node, numeral};
@@ -115,8 +116,12 @@ impl<'a> Moves<'a> {
         }
         // Among whole numbers, 3.0 is 3: pandas may write one column each way.
         let are_integers = self.names().all(|name| integer(name).is_some());
-        let doubt = self.list_in_a_name().or_else(|| self.odd_number().filter(|_| !are_integers));
-        self.notes.iter().chain(&doubt).for_each(|note| self.run.note(note));
+        let doubts =
+            (!are_integers).then(|| [self.list_in_a_name(), self.odd_number(), self.look_alike()]);
+        self.notes
+            .iter()
+            .chain(doubts.iter().flatten().flatten())
+            .for_each(|note| self.run.note(note));
         let mut names = vec![Box::default(); self.nodes.len()];
         for (name, node) in self.nodes {
             let shorter = integer(&name).filter(|plain| are_integers && plain.len() < name.len());
@@ -126,10 +131,10 @@ impl<'a> Moves<'a> {
     }
 
     /// The first name that passes a test, with its line.
-    fn first(&self, test: impl Fn(&str) -> bool) -> Option<(u32, String)> {
+    fn first(&self, test: impl Fn(&str) -> bool) -> Option<(u32, &str)> {
         let (name, &node) =
             self.nodes.iter().filter(|(name, _)| test(name)).min_by_key(|(_, node)| **node)?;
-        Some((self.lines[node as usize], quoted(name)))
+        Some((self.lines[node as usize], name))
     }
 
     /// A name such as `2 1 0`, with no move of its own, is likely to be a list of options.
@@ -139,9 +144,28 @@ impl<'a> Moves<'a> {
             let mut items = items.filter(|item| !item.is_empty() && item.len() < name.len());
             items.any(|item| self.has(item)) && !self.has_listed(name)
         };
-        let (line, name) = self.first(is_list)?;
+        let (line, name) = self.first(is_list).map(|(line, name)| (line, quoted(name)))?;
         Some(format!(
             "On line {line}, {name} is read as one position. If it is a list, give each move a line."
+        ))
+    }
+
+    /// A word that is another but for its case, its accents' encoding or a full stop is likely a slip.
+    fn look_alike(&self) -> Option<String> {
+        let twin = |name: &str| {
+            let word = Some(name.trim_end_matches('.'))
+                .filter(|word| word.len() > 2 && word.ends_with(|c: char| !c.is_ascii_digit()))?;
+            let composed: String = word.nfkc().collect();
+            let is_word = composed.chars().all(|c| c.is_alphabetic() || c == ' ');
+            [composed.to_lowercase(), composed]
+                .into_iter()
+                .find(|plain| is_word && plain != name && self.has(plain))
+        };
+        let (line, name) = self.first(|name| twin(name).is_some())?;
+        Some(format!(
+            "{} on line {line} is another position than {}.",
+            quoted(name),
+            quoted(&twin(name)?)
         ))
     }
 
@@ -150,13 +174,14 @@ impl<'a> Moves<'a> {
         let words = self.names().filter(|name| integer(name).is_none()).count();
         if words <= self.nodes.len() / 4 {
             let (line, name) = self.first(|name| integer(name).is_none())?;
+            let name = quoted(name);
             return Some(format!(
                 "Most positions are whole numbers, but {name} on line {line} is read as a name."
             ));
         }
         let is_twin =
             |name: &str| integer(name).is_some_and(|plain| plain != name && self.has(plain));
-        let (line, name) = self.first(is_twin)?;
+        let (line, name) = self.first(is_twin).map(|(line, name)| (line, quoted(name)))?;
         Some(format!(
             "Some positions are names, so {name} on line {line} is one too, and not a number."
         ))

@@ -4,7 +4,7 @@ use super::list::Games;
 use crate::error::{Error, Result, bad_input};
 use crate::games::heap::Rules;
 use crate::run::Run;
-use crate::text::delimited::{Delimited, Record};
+use crate::text::delimited::{self, Delimited, Record};
 use crate::text::number;
 use crate::text::show::{counted, joined, quoted};
 
@@ -99,7 +99,7 @@ fn in_column(file: Delimited, header: &Record, notes: &mut Vec<String>) -> Resul
 fn by_line(text: &str, header: usize, notes: &mut Vec<String>) -> Result<Listed> {
     let (mut listed, mut left_out) = (Vec::new(), None);
     for (line, typed) in (1..).zip(text.lines()).skip(header) {
-        let typed = typed.split('#').next().unwrap_or_default().trim();
+        let typed = delimited::before_comment(typed).trim();
         if typed.is_empty() {
             continue;
         } else if !typed.contains('\t') && is_pattern(typed) {
@@ -125,15 +125,21 @@ fn by_line(text: &str, header: usize, notes: &mut Vec<String>) -> Result<Listed>
     Ok(listed)
 }
 
-/// The fields of a line, with those of a set joined again if it `may_be_cut`.
+/// The fields of a line, with those of a set joined again: all, if the line starts with a number, and
+/// those after `sub:1` if a set `may_be_cut`.
 fn items(record: &Record, may_be_cut: bool) -> Vec<String> {
+    let fields: Vec<&str> = record.fields.iter().filter(|field| !field.is_empty()).collect();
+    if is_number(fields[0]) && !fields.iter().all(|field| is_pattern(field))
+        || fields.iter().all(|field| is_number(field))
+    {
+        return vec![fields.join(",")];
+    }
     let (mut items, mut is_in_set) = (Vec::<String>::new(), false);
-    for field in record.fields.iter().filter(|field| !field.is_empty()) {
+    for field in fields {
         match items.last_mut().filter(|_| is_in_set && number::list(field).is_ok()) {
             Some(set) => *set += &format!(",{field}"),
             None => {
-                is_in_set =
-                    may_be_cut && (is_cut_set(field) || items.is_empty() && is_number(field));
+                is_in_set = may_be_cut && is_cut_set(field);
                 items.push(field.to_owned());
             }
         }
@@ -146,7 +152,7 @@ fn is_pattern(text: &str) -> bool {
 }
 
 fn is_number(text: &str) -> bool {
-    text.parse::<u64>().is_ok()
+    !text.contains('.') && number::whole(text).is_ok()
 }
 
 /// Whether it may be just the start of a set.
