@@ -20,6 +20,10 @@ fn lists_of_games() {
         ("sub:1,2, {2,5}, 0.07", "0.07 sub:1,2 sub:2,5", ""),
         ("sub:1,3\t7\n0.77,12,71", "0.77 sub:1,3", "left out, as '7' is on line 1"),
         ("sub:2\t5", "sub:2", "left out"),
+        ("sub:1, 3, 4 hard\nsub:2,5 0.77", "0.77 sub:1,3,4 sub:2,5", "as 'hard' is on line 1"),
+        ("0.77,octal\n0.6,game", "0.6 0.77", "as 'octal' is on line 1"),
+        ("4.3E2\n4.7E1", "4.3E2 4.7E1", ""),
+        ("set\n4\n8", "sub:4 sub:8", "read as a subtraction set"),
         ("game,code\nKayles,0.77\nNim,0.333", "0.333 0.77", "column 'code' is read"),
         (
             "Games to try,\n,\ncode,note\n0.77,Kayles\n0.137,Dawson",
@@ -65,6 +69,7 @@ fn graphs() {
         ("4 3\n1 2\n2 3\n1 4", "--skip 1", "2 1 0 0", ""),
         ("a,1\n1.0,b", "", "0 1 1 0", "'1.0' on line 2 is one too"),
         ("top,end\nTop.,top", "", "0 0 1", "'Top.' on line 2 is another position than 'top'"),
+        ("2.000;1\n1;0\n2;0", "", "0 1 1 0", "could have decimals or thousands"),
         ("from,to,weight\na,b,3", "", "1 0", "Columns left out: 'weight'"),
         ("digraph game {\n top -> left;\n top -> end;\n left -> end;\n}", "", "0 1 2", ""),
         ("digraph { 0 [label=top]; 0 -> 1; 2 }", "", "1 0 0", "the label on line 1"),
@@ -97,6 +102,8 @@ fn values_under_any_name_or_none() {
         ("value,heap\n0,0\n2,4", "", 2, "in grundy = value"),
         ("0,0,P\n4,2,N\n4,2,N", "", 2, "has 1 row just like an earlier one"),
         ("a,b,c\n9,0,0\n9,2,4", "--columns _,grundy,n", 2, ""),
+        ("9,0\n9,1", "--columns _,grundy", 2, "counted from n = 0"),
+        ("sg\n0\n\"\"\n1", "", 2, "has nothing on line 3"),
         ("9,0,0\n9,2,4", "--columns _,grundy,n", 2, ""),
     ] {
         sandbox.write("values.txt", text);
@@ -154,7 +161,8 @@ fn sets_by_name_and_from_files() {
         [values("sub:primes"), values("sub:fibonacci")],
         ["0 0 1 1 2 2 3 3", "0 1 2 3 0 1 2 3"]
     );
-    for text in ["2 5 7", "Amounts\n2.0\n5.0\n7.0", "{2, 5,\n7}"] {
+    for text in ["2 5 7", "Amounts\n2.0\n5.0\n7.0", "{2, 5,\n7}", " [1] 2 5 7", "V1\n2,5 # two\n7"]
+    {
         sandbox.write("set.txt", text);
         assert_eq!(
             sandbox.json("heap sub:@set.txt --max 7")["files"]["table"],
@@ -163,8 +171,14 @@ fn sets_by_name_and_from_files() {
     }
     sandbox.write("set.txt", (0..100_000).map(|k| format!("{}\n", 2 * k + 1)).collect::<String>());
     assert_eq!(values("sub:@set.txt"), "0 1 0 1 0 1 0 1");
-    sandbox.write("set.txt", "1 2\n2 3\n3 5");
-    sandbox.refuses("heap sub:@set.txt --max 7", "as a b-file's does");
+    for (text, fault) in [
+        ("1 2\n2 3\n3 5", "several columns"),
+        ("n,amount\n1,2\n3,5", "several columns"),
+        ("x\n\"1,500\"", "one amount or two"),
+    ] {
+        sandbox.write("set.txt", text);
+        sandbox.refuses("heap sub:@set.txt --max 7", fault);
+    }
     sandbox.ok("heap sub:primes --max 3000");
     sandbox.ok("verify tables/heap-sub-primes.gtab --deep");
 }

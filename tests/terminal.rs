@@ -119,12 +119,15 @@ fn a_long_job_says_so_and_goes_on() {
     let start =
         |line: &str| Running::start(sandbox.command(&format!("{line} --no-save --threads 1")));
     let mut runs =
-        ["heap 0.007 --max 1e9", "kayles --misere --max 1000", "sweep 0.007 0.77 --max 1e9"]
+        ["rule divisors --max 1e8", "kayles --misere --max 1000", "sweep 0.007 0.77 --max 1e9"]
             .map(start);
     assert_eq!(runs[2].note_with("still on"), "0 of 2 games are done; still on 0.007.");
     for run in &mut runs[..2] {
-        let warning = run.note_with("the rest would take");
-        assert!(warning.contains("years") || warning.contains("century"), "{warning}");
+        let warning = run.note_with("the rest will take");
+        assert!(
+            ["days", "years", "century"].iter().any(|unit| warning.contains(unit)),
+            "{warning}"
+        );
         assert_eq!(run.0.try_wait().unwrap(), None);
     }
 }

@@ -39,6 +39,8 @@ pub struct Details {
 pub enum Growth {
     /// Late steps cost no more than early ones, though some cost far more than others.
     Even,
+    /// Every step costs about the same, and each thread is always on one.
+    Uniform,
     /// That must be measured.
     #[default]
     Unknown,
@@ -88,9 +90,10 @@ impl Stage {
         self
     }
 
+    /// A count that is behind an earlier one changes nothing.
     pub fn set(&self, done: u64) {
         if let Some((progress, _)) = &self.0 {
-            progress.done.store(done, Relaxed);
+            progress.done.fetch_max(done, Relaxed);
         }
     }
 

@@ -5,4 +5,5 @@ pub mod dot;
 pub mod file;
 pub mod harmless;
 pub mod number;
+pub mod printed;
 pub mod show;

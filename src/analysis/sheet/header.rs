@@ -1,8 +1,9 @@
 //! Finding the header of a CSV among titles and notes.
 
+use super::list::is_dots;
 use super::number::is_numeric;
 use crate::analysis::Glossary;
-use crate::table::GRUNDY;
+use crate::table::{GRUNDY, INDEX};
 use crate::text::delimited::{Delimited, Record};
 
 /// Whether a file, whose first records are `sample`, names its own columns and its keys.
@@ -25,7 +26,9 @@ pub fn header(
     // A title is one field, or in a file split by spaces has a field for each word.
     let fits = |record: &Record| {
         let names = filled(record).count();
-        let is_alone = record.line == last.line;
+        // pandas has no name for the index above a series.
+        let is_series = width == 2 && record.width() == 2 && record.field(0).is_empty();
+        let is_alone = record.line == last.line || is_series;
         (is_alone || (width.min(2)..=width + 1).contains(&names) || knows_all(record, glossary))
             && !filled(record).any(is_term)
     };
@@ -54,7 +57,8 @@ pub fn header(
     };
     // `numpy.savetxt` writes the header as a comment.
     let skipped = sample.iter().position(is_row).unwrap_or(0);
-    let above = text.lines().take(sample[skipped].line - 1).last();
+    let above =
+        text.lines().take(sample[skipped].line - 1).filter(|line| !line.trim().is_empty()).last();
     let comment =
         above.and_then(|last| Delimited::new(last.strip_prefix('#')?).first(1).ok()?.pop());
     let header =
@@ -62,9 +66,8 @@ pub fn header(
     (header.map(|header| (header, false)), skipped)
 }
 
-/// Whether a field is a number, perhaps with a bracket of the list that it begins or ends.
 fn is_term(field: &str) -> bool {
-    is_numeric(field.trim_start_matches(['[', '{']).trim_end_matches([']', '}']))
+    is_numeric(field) || is_dots(field)
 }
 
 /// A heading as formulas name it: in lower case, with `_` between its words.
@@ -91,9 +94,11 @@ fn has_key(record: &Record, glossary: &Glossary) -> bool {
 /// Whether a record is surely a header: it has a key, and a value that gametab's tables have.
 fn knows_all(record: &Record, glossary: &Glossary) -> bool {
     let names: Vec<String> = filled(record).map(name).collect();
-    let is_value = |name: &String| glossary.lists(|game| game.values, name);
+    let is_value = |name: &String| glossary.is_value(name);
+    let has_key =
+        glossary.key(&names).is_some() || glossary.usual_names(&names).contains(&Some(INDEX));
     let is_prose = filled(record).any(|word| ["of", "for", "=", "the"].contains(&word));
-    glossary.key(&names).is_some() && names.iter().any(is_value) && !is_prose
+    has_key && names.iter().any(is_value) && !is_prose
 }
 
 /// The number of filled fields that most records have. The later records settle a tie.

@@ -74,46 +74,55 @@ impl Heading {
             && is_list(rows, sample.len() < SAMPLE)
             && !hints.model.is_some_and(is_model_row);
         let width = if runs_along { 1 } else { usual_width(sample) };
-        let (mut names, source) = match (hints.names, header) {
+        let (names, source) = match (hints.names, header) {
             (Some(names), _) => {
                 (given(names, rows.first().filter(|_| !runs_along))?, Source::Given)
             }
-            (None, Some((header, _))) => (named(&header, glossary)?, Source::Header),
+            (None, Some((header, _))) => (named(&header, rows, glossary)?, Source::Header),
             (None, None) => unnamed(&rows[0], width, hints.model)?,
         };
-        let is_bare = matches!(&names[..], [only] if source == Source::Model || glossary.is_value(only) || runs_along && rows[0].width() > 1);
-        let counts_from = is_bare.then(|| hints.model.and_then(|model| model.start).unwrap_or(0));
-        if is_bare {
-            let key =
-                hints.model.filter(|model| model.start.is_some()).map(|model| &*model.key[0].name);
-            names.insert(
-                0,
-                key.filter(|key| *key != names[0])
-                    .unwrap_or(if names[0] == INDEX { "index" } else { INDEX })
-                    .to_owned(),
-            );
+        let mut heading = Heading { names, skipped, titles, source, counts_from: None, runs_along };
+        let holds_values =
+            |name: &String| runs_along || source == Source::Model || glossary.is_value(name);
+        if matches!(Vec::from_iter(heading.names.iter().filter(|name| !name.is_empty()))[..], [only] if holds_values(only))
+        {
+            heading.count_rows(hints.model);
         }
-        Ok(Heading {
-            names,
-            skipped,
-            titles,
-            source,
-            counts_from,
-            runs_along: runs_along && is_bare,
-        })
+        Ok(heading)
+    }
+
+    /// Gives a bare list its key: that of the model, or else n from 0.
+    fn count_rows(&mut self, model: Option<Model>) {
+        let start = model.and_then(|model| Some((&*model.key[0].name, model.start?)));
+        let (key, first) = start.unwrap_or((INDEX, 0));
+        let key = if self.names.iter().any(|name| name == key) { "place" } else { key };
+        self.names.insert(0, key.to_owned());
+        self.counts_from = Some(first);
     }
 }
 
-fn named(record: &Record, glossary: &Glossary) -> Result<Vec<String>> {
-    let mut names: Vec<String> = record.fields.iter().map(name).collect();
+fn named(header: &Record, rows: &[Record], glossary: &Glossary) -> Result<Vec<String>> {
+    let mut names: Vec<String> = header.fields.iter().take(header.width()).map(name).collect();
+    // pandas and R put the row's number first, and R may leave out even its empty name.
+    let is_numbered = |(row, number): (&Record, u64)| {
+        row.width() == names.len() + 1 && row.field(0).parse() == Ok(number)
+    };
+    if rows.len() > 1 && rows.iter().zip(1..).all(is_numbered) {
+        names.insert(0, String::new());
+    }
+    // That number is only wanted if nothing else is a key.
     let has_key = glossary.key(&names).is_some();
-    // pandas and R put the row's number first. It is only wanted if nothing else is a key.
+    let is_series = names.len() == 2 && names[0].is_empty();
     for (place, name) in names.iter_mut().enumerate() {
         if name.is_empty() || name == "index" || name.starts_with("unnamed_") {
-            *name = if has_key || place > 0 { String::new() } else { "index".to_owned() };
+            *name = match () {
+                () if has_key || place > 0 => String::new(),
+                () if is_series => INDEX.to_owned(),
+                () => "index".to_owned(),
+            };
         }
     }
-    require_distinct(names).map_err(|error| error.at(format!("line {}", record.line)))
+    require_distinct(names).map_err(|error| error.at(format!("line {}", header.line)))
 }
 
 fn given(names: &[String], first_row: Option<&Record>) -> Result<Vec<String>> {

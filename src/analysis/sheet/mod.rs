@@ -23,6 +23,7 @@ use crate::error::Result;
 use crate::run::Run;
 use crate::table::{GRUNDY, INDEX, OUTCOME};
 use crate::text::delimited::{Delimited, Record, SPACES};
+use crate::text::printed;
 use crate::text::show::{counted, joined};
 
 pub struct Sheet {
@@ -40,12 +41,14 @@ pub struct Sheet {
 impl Sheet {
     /// Whether a file says for itself what its columns and its keys are.
     pub fn has_header(text: &str, glossary: &Glossary) -> bool {
+        let text = &*printed::as_csv(text);
         Delimited::new(text)
             .first(SAMPLE)
             .is_ok_and(|sample| header::has_header(text, &sample, glossary))
     }
 
     pub fn read(text: &str, hints: Hints, glossary: &Glossary, run: &Run) -> Result<Sheet> {
+        let text = &*printed::as_csv(text);
         let file = Delimited::new(text);
         let sample = file.first(SAMPLE)?;
         let heading = Heading::find(text, &sample, hints, glossary)?;
@@ -72,6 +75,13 @@ impl Sheet {
         let (order, remarks) =
             ((0..lines.len()).collect(), remarks(&heading, &sample, file.separator()));
         let mut sheet = Sheet { columns, arity: 1, order, lines, remarks };
+        if heading.counts_from.is_some()
+            && let Some(line) = first_gap(text, &sheet.lines)
+        {
+            sheet.remarks.push(format!(
+                "has nothing on line {line}, which counts as no value; NA would hold a place"
+            ));
+        }
         let modelled =
             hints.model.filter(|_| heading.source == Source::Model).map(|model| model.key.len());
         sheet.choose_key(heading.counts_from.map(|_| 1).or(modelled), glossary)?;
@@ -199,4 +209,12 @@ fn remarks(heading: &Heading, sample: &[Record], separator: char) -> Vec<String>
         },
     ];
     remarks.into_iter().flatten().collect()
+}
+
+/// The first line that lies between rows, which are on `lines`, and is neither a row nor a comment.
+fn first_gap(text: &str, lines: &[usize]) -> Option<usize> {
+    let mut between = (1..).zip(text.lines()).take(*lines.last()?).skip(lines[0]);
+    between
+        .find(|(_, line)| line.trim_matches([' ', '\t', '"', ',', ';']).is_empty())
+        .map(|(number, _)| number)
 }

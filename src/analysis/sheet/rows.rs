@@ -1,8 +1,8 @@
 //! The rows below a header, each with the cells that the heading names.
 
 use super::header::name;
-use super::heading::{Heading, Source};
-use super::list::terms;
+use super::heading::Heading;
+use super::list::{is_dots, terms};
 use super::number::is_numeric;
 use crate::analysis::Glossary;
 use crate::error::{Result, bad_input};
@@ -34,7 +34,7 @@ impl Row<'_> {
     pub fn cell(&self, place: usize) -> &str {
         match self {
             Row::Record(record) => record.field(place),
-            Row::Term(_, cells) => cells[place],
+            Row::Term(_, cells) => cells[place.min(1)],
         }
     }
 }
@@ -43,30 +43,43 @@ impl Rows<'_> {
     pub fn for_each(&self, mut visit: impl FnMut(&Row)) -> Result<()> {
         let Heading { names, counts_from, runs_along, .. } = self.heading;
         let Some(mut key) = *counts_from else {
-            return self.for_each_record(names, |record| visit(&Row::Record(record)));
-        };
-        let mut count = |line, term: &str| {
-            visit(&Row::Term(line, [itoa::Buffer::new().format(key), term]));
-            key = key.saturating_add(1);
-        };
-        match runs_along {
-            true => self.below_header(|record| {
-                terms(record).for_each(|term| count(record.line, term));
+            return self.for_each_record(names, |record| {
+                visit(&Row::Record(record));
                 Ok(())
-            }),
+            });
+        };
+        let mut dots = None;
+        let mut count = |line, term: &str| {
+            if let Some(line) = dots {
+                bad_input!("line {line}: dots stand for values that are not shown");
+            } else if is_dots(term) {
+                dots = Some(line);
+            } else {
+                visit(&Row::Term(line, [itoa::Buffer::new().format(key), term]));
+                key = key.saturating_add(1);
+            }
+            Ok(())
+        };
+        let place = names[1..].iter().position(|name| !name.is_empty()).unwrap_or(0);
+        match runs_along {
+            true => self
+                .below_header(|record| terms(record).try_for_each(|term| count(record.line, term))),
             false => {
-                self.for_each_record(&names[1..], |record| count(record.line, record.field(0)))
+                self.for_each_record(&names[1..], |record| count(record.line, record.field(place)))
             }
         }
     }
 
-    fn for_each_record(&self, names: &[String], mut visit: impl FnMut(&Record)) -> Result<()> {
+    fn for_each_record(
+        &self,
+        names: &[String],
+        mut visit: impl FnMut(&Record) -> Result<()>,
+    ) -> Result<()> {
         let named = || names.iter().enumerate().filter(|(_, name)| !name.is_empty());
         // Some programs leave out empty fields at the end of a line.
         let may_be_empty = |name: &str| self.glossary.lists(|game| game.optional, name);
         let needed = named().rfind(|(_, name)| !may_be_empty(name)).map_or(0, |n| n.0 + 1);
-        let last_named = named().next_back().map_or(0, |(place, _)| place + 1);
-        let width = if self.heading.source == Source::Given { names.len() } else { last_named };
+        let width = names.len();
         self.below_header(|record| {
             let fields = &record.fields;
             let extra = fields.iter().skip(width).find(|field| !field.is_empty());
@@ -76,10 +89,8 @@ impl Rows<'_> {
             }
             // Files that were joined end to end repeat their header.
             let is_name = |field: &str, own: &str| !is_numeric(field) && name(field) == own;
-            if !named().all(|(place, own)| is_name(record.field(place), own)) {
-                visit(record);
-            }
-            Ok(())
+            let is_header = named().all(|(place, own)| is_name(record.field(place), own));
+            if is_header { Ok(()) } else { visit(record) }
         })
     }
 

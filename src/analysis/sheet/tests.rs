@@ -46,6 +46,13 @@ fn files_as_people_save_them_read_like_a_clean_one() {
         "# grundy,n\n0.000e+00,0.000e+00\n1.000e+00,1.000e+00\n3.000e+00,2.000e+00",
         "n,grundy\n0.000,0.000\n1.000,1.000\n2.000,3.000",
         "0,0\n1,1\n2,3",
+        "0,0,\n1,1,\n2,3",
+        "{{0, 0}, {1, 1}, {2, 3}}",
+        "0, 1, 3, ...",
+        " [1] 0 1 3",
+        ",grundy\n0,0\n1,1\n2,3",
+        "\"n\" \"grundy\"\n\"1\" 0 0\n\"2\" 1 1\n\"3\" 2 3",
+        "n,grundy,%\n0,0,5\n1,1,5\n2,3,5",
         "```csv\nn,grundy\n0,0\n1,1\n2,3\n```",
     ] {
         assert_eq!(read(text), CLEAN, "{text}");
@@ -65,6 +72,7 @@ fn keys_are_known_by_name_or_else_by_being_unique() {
         ("x,y,My Value\n1,1,5\n1,2,-5", "x, y | my_value: 1 1 5; 1 2 -5"),
         ("board,result\nS.S,N\n...,D", "board | result: 'S.S' 'N'; '...' 'D'"),
         ("k,who\n1,me\n2,you", "k | who: 1 'me'; 2 'you'"),
+        ("# sg n\n\n9 0", "n | sg: 0 9"),
         ("-1 5\n0 NA", "n | grundy: -1 5; 0 empty"),
     ] {
         assert_eq!(read(text), read_as);
@@ -85,6 +93,7 @@ fn an_ambiguous_file_is_told_its_line_and_its_fault() {
         ("n,grundy\n1,2\n#DIV/0!,2", "line 3, column n: '#DIV/0!' is not"),
         ("n,N\n1,2", "line 1: two columns are named 'n'"),
         ("\n1,2,3\n2,3,4", "line 2: expected a header"),
+        ("[0 1 ... 2]", "dots stand for values that are not shown"),
         ("# nothing", "no rows"),
     ] {
         assert!(read(text).contains(fault), "{text}: {}", read(text));

@@ -52,6 +52,13 @@ impl History {
 
     /// The time left, `now` seconds into a stage that goes from the step `first` to `total`.
     pub fn forecast(&self, now: f64, first: u64, total: u64, growth: Growth) -> Option<Forecast> {
+        let done = self.0.last().map_or(0.0, |last| last.done);
+        if growth == Growth::Uniform && done < FEWEST_STEPS {
+            let begun =
+                done + std::thread::available_parallelism().map_or(1.0, |cores| cores.get() as f64);
+            let seconds = now * (total as f64 / begun - 1.0);
+            return (seconds > 0.0).then_some(Forecast { seconds, is_lower_bound: true });
+        }
         let ([start, middle, last], total) = (self.landmarks(first)?, total as f64);
         let is_stalled = now > 2.0 * last.seconds;
         if last.seconds < FEWEST_SECONDS
@@ -69,7 +76,7 @@ impl History {
                 < cost(*power, start.done, middle.done) * (last.seconds - middle.seconds)
         };
         let (power, is_lower_bound) = match growth {
-            Growth::Even => (1.0, false),
+            Growth::Even | Growth::Uniform => (1.0, false),
             _ if last.done >= 2.0 * start.done && middle.done > start.done => {
                 let power = (20..800)
                     .map(|k| f64::from(k) / 20.0)
@@ -147,6 +154,12 @@ mod tests {
         let (forecast, left) = watch(|n| 1.2_f64.powf(n - 70.0), 0, 1000, Growth::Unknown);
         assert!(forecast.is_lower_bound && forecast.seconds < left);
         assert_eq!(forecast.to_string(), "over a century");
+    }
+
+    #[test]
+    fn uniform_steps_give_a_lower_bound_before_the_first_is_done() {
+        let (forecast, left) = watch(|n| 7.0 * n, 0, 1_000_000, Growth::Uniform);
+        assert!(forecast.is_lower_bound && (3600.0..left).contains(&forecast.seconds));
     }
 
     #[test]

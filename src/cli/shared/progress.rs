@@ -16,7 +16,7 @@ use crate::text::show::{grouped, joined};
 const TICK: Duration = Duration::from_millis(100);
 /// A stage that ends within this many seconds shows no bar, and is not named.
 const DELAY: f64 = 0.4;
-/// A line is first written after this many seconds, and then at most once an hour.
+/// A line is first written after this many seconds.
 const FIRST_WORD: f64 = 5.0;
 const HOUR: f64 = 3600.0;
 const MOST_NAMED: usize = 8;
@@ -37,8 +37,9 @@ struct Watched {
     has_moved: bool,
     began: Instant,
     history: History,
-    /// The seconds after which it may next warn of its length, and name its slow parts.
-    next_warning: f64,
+    /// When it last told of its length, and when it then expected to end, in seconds from its start.
+    warned: Option<(f64, f64)>,
+    /// When it may next name its slow parts.
     next_roll_call: f64,
 }
 
@@ -67,7 +68,7 @@ impl Observer for Stderr {
             has_moved: false,
             began: Instant::now(),
             history: History::default(),
-            next_warning: FIRST_WORD,
+            warned: None,
             next_roll_call: FIRST_WORD,
         });
     }
@@ -132,16 +133,29 @@ impl Watched {
         self.began.elapsed().as_secs_f64()
     }
 
-    /// Takes a sample. Returns a warning, if one is due.
+    /// Takes a sample. Returns a word on the time left, if one is due: hourly for a long job, and
+    /// sooner if the last has proved far out.
     fn look(&mut self) -> Option<String> {
         let now = self.seconds();
         self.details = self.progress.details().clone();
         self.has_moved = self.history.record(now, self.progress.done());
-        let left =
-            self.forecast().filter(|left| now > self.next_warning && now + left.seconds > HOUR)?;
-        self.next_warning = now + HOUR;
+        let left = self.forecast()?;
+        let end = now + left.seconds;
+        let is_due = match self.warned {
+            None => now > FIRST_WORD && end > HOUR,
+            Some((then, told)) => {
+                now > then + HOUR || now > 4.0 * then && !(told / 4.0..4.0 * told).contains(&end)
+            }
+        };
+        if !is_due {
+            return None;
+        }
+        self.warned = Some((now, end));
         let name = self.details.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-        Some(format!("{name}{} are done, and the rest would take {left}. Going on.", self.count()))
+        Some(format!(
+            "{name}{} are done. At the growth so far, the rest will take {left}.",
+            self.count()
+        ))
     }
 
     fn forecast(&self) -> Option<Forecast> {

@@ -42,6 +42,9 @@ pub fn optional_checkpoint(store: &Store, name: &str) -> Option<Checkpoint> {
 pub fn rectangles(size: Rectangles, store: &Store) -> Result<Table> {
     let is_whole = |stored: &Table| stored.rows() >= size.rows * size.cols;
     store.growing(&size.name(), size.header(), is_whole, |_, writer| {
+        if size.may_take_hours() {
+            store.run.note("The largest of these rectangles may take hours, or far longer. Each is stored as it is solved.");
+        }
         let endgames = stored_endgames(store)?.0;
         let checkpoint = store.checkpoint(&size.name(), JOB)?;
         let search = blocks::search(&endgames, &store.run)?;

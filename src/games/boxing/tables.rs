@@ -46,6 +46,12 @@ impl Rectangles {
         Ok(Rectangles { rows, cols })
     }
 
+    /// A search has no known end, but each cell more makes it take about 1.4 times as long, and 72
+    /// take a minute.
+    pub fn may_take_hours(self) -> bool {
+        self.rows.min(self.cols) > 2 && self.rows * self.cols > 80
+    }
+
     pub fn name(self) -> String {
         format!("boxing-{}x{}", self.rows, self.cols)
     }

@@ -79,7 +79,7 @@ impl Tournament {
         )?;
         let (share, stage) = (
             run.clone().with_memory(shared + each),
-            run.stage("games", self.games).growing(Growth::Even),
+            run.stage("games", self.games).growing(Growth::Uniform),
         );
         let play = |number: usize| {
             self.play(number as u64, &endgames, &share).inspect(|_| stage.advance(1))

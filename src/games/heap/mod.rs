@@ -10,6 +10,7 @@ pub mod period;
 mod position;
 mod rules;
 mod sequence;
+mod set_file;
 mod solver;
 mod stored;
 mod subtraction;

@@ -5,12 +5,11 @@ use std::str::FromStr;
 use super::family::Family;
 use super::rules::{Form, NOTHING, ONE_HEAP, Rules};
 use crate::error::{Error, Result, bad_input, refuse};
-use crate::text::delimited::{Delimited, Record};
 use crate::text::number;
 use crate::text::show::{grouped, joined, quoted};
 
 const MOST_DIGITS: usize = 256;
-const MOST_AMOUNTS: usize = 100_000;
+pub(super) const MOST_AMOUNTS: usize = 100_000;
 const LARGEST_AMOUNT: u64 = 10_000_000;
 
 const BRACKETS: [char; 6] = ['{', '}', '[', ']', '(', ')'];
@@ -46,41 +45,6 @@ impl Rules {
             None => format!("Heap game {code}"),
         }
     }
-
-    /// The set `sub` or `allbut` of the amounts in a file's text, which may have a heading.
-    pub(crate) fn of_listed_set(kind: &str, text: &str) -> Result<Self> {
-        let mut rows = Delimited::new(text).first(MOST_AMOUNTS + 2)?;
-        let is_heading =
-            |row: &Record| !row.fields.as_slice().contains(|c: char| c.is_ascii_digit());
-        rows.drain(..rows.iter().take_while(|row| is_heading(row)).count());
-        let counts_on = |pair: &[Record]| {
-            let [a, b] = [0, 1].map(|row| pair[row].field(0).parse::<u64>().ok());
-            pair.iter().all(|row| row.width() == 2)
-                && a.and_then(|a| a.checked_add(1)).is_some_and(|next| Some(next) == b)
-        };
-        if rows.len() > 1 && rows.windows(2).all(counts_on) {
-            bad_input!(
-                "its first column counts the lines, as a b-file's does; give the amounts alone"
-            );
-        }
-        let mut listed = Vec::new();
-        for row in &rows {
-            let fields = row.fields.iter().map(|field| field.strip_suffix(".0").unwrap_or(field));
-            let line = joined(fields, ",").replace(BRACKETS, " ");
-            if number::items(&line).next().is_some() {
-                listed.extend(
-                    number::list(&line).map_err(|error| error.at(format!("line {}", row.line)))?,
-                );
-                listed = if listed.len() > 2 * MOST_AMOUNTS { amounts(listed)? } else { listed };
-            }
-        }
-        match &*kind.trim().to_lowercase() {
-            _ if rows.len() > MOST_AMOUNTS + 1 => too_many(),
-            "sub" => amounts(listed).map(Form::Subtraction).map(Rules),
-            "allbut" => amounts(listed).map(Form::AllBut).map(Rules),
-            _ => bad_input!("a set from a file is sub:@FILE or allbut:@FILE"),
-        }
-    }
 }
 
 impl FromStr for Rules {
@@ -90,7 +54,11 @@ impl FromStr for Rules {
         let lower = typed.trim().to_lowercase().replace(POINTS, ".");
         let text = unwrapped(lower.strip_prefix("game.heap.").unwrap_or(&lower));
         let text = NAMES.iter().find(|named| is_name(text, named)).map_or(text, |named| named.1);
-        let (kind, list) = text.split_at(text.find([':', '(', '{']).unwrap_or(text.len()));
+        let (kind, list) = text.split_at(if text.starts_with('[') {
+            0
+        } else {
+            text.find([':', '(', '{']).unwrap_or(text.len())
+        });
         let list = list
             .strip_prefix(':')
             .unwrap_or(list)
@@ -135,7 +103,7 @@ fn is_name(text: &str, &(typed, _, shown): &(&str, &str, &str)) -> bool {
         && [typed, shown].map(letters).contains(&letters(text))
 }
 
-fn amounts(mut amounts: Vec<u64>) -> Result<Vec<u64>> {
+pub(super) fn amounts(mut amounts: Vec<u64>) -> Result<Vec<u64>> {
     amounts.sort_unstable();
     amounts.dedup();
     match amounts[..] {
@@ -146,7 +114,7 @@ fn amounts(mut amounts: Vec<u64>) -> Result<Vec<u64>> {
     }
 }
 
-fn too_many<T>() -> Result<T> {
+pub(super) fn too_many<T>() -> Result<T> {
     let (count, largest) = (grouped(MOST_AMOUNTS as u64), grouped(LARGEST_AMOUNT));
     refuse!("a set may hold up to {count} amounts, none above {largest}")
 }
@@ -245,7 +213,13 @@ mod tests {
             ("grundy", &["4!.0", "Grundy's game"]),
             (
                 "sub:2,5,7",
-                &["S(2,5,7)", "{2, 5, 7}", "sub:{2,5,7}", "game.heap.Subtraction([2,5,7])"],
+                &[
+                    "S(2,5,7)",
+                    "{2, 5, 7}",
+                    "sub:{2,5,7}",
+                    "[2, 5, 7]",
+                    "game.heap.Subtraction([2,5,7])",
+                ],
             ),
             ("sub:primes", &["S(Primes)"]),
             ("0.3F", &["0.3f"]),

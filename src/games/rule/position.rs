@@ -45,12 +45,13 @@ fn solve<'a>(
     let most = &largest[..program.arity()];
     let new_solver = |bounds| Solver::new(program, convention, bounds, largest, Methods::ALL, run);
     let filled = |bounds: Bounds| {
-        let (mut solver, stage) =
-            (new_solver(bounds)?, run.stage("positions", bounds.volume() as u64));
-        Fill::new(&mut solver, bounds).run(|_, rows| {
-            stage.set(rows.end as u64);
+        let mut solver = new_solver(bounds)?;
+        solver.stage = run.stage("positions", bounds.volume() as u64);
+        Fill::new(&mut solver, bounds).run(|solver, rows| {
+            solver.stage.set(rows.end as u64);
             Ok(())
         })?;
+        solver.stage = Default::default();
         Ok(solver)
     };
     if sum.contains(&largest) && Bounds::new(most).is_some_and(|hull| reaches_all(program, &hull)) {
@@ -65,7 +66,8 @@ fn solve<'a>(
         .map_or_else(|| Bounds::within_memory(&vec![0; most.len()], run), Ok)?;
     let as_needed = |patience| {
         let mut solver = new_solver(first_grid)?;
-        (solver.patience, solver.stage) = (patience, run.stage("positions", 0));
+        (solver.patience, solver.counts_all, solver.stage) =
+            (patience, true, run.stage("positions", 0));
         for point in sum {
             if solver.solve(point)? == UNKNOWN {
                 return Ok(None);

@@ -56,6 +56,9 @@ pub struct Solver<'a> {
     pub marks: Marks,
     /// It is told of the positions that are solved on the way to others.
     pub stage: Stage,
+    /// How many those are; and whether that counts any beyond the box that was asked for.
+    solved: u64,
+    pub counts_all: bool,
     /// Moves within this box are no sign of endless play.
     asked: Point,
     /// The count of look-ups outside the grid at which to think of growing it.
@@ -102,6 +105,8 @@ impl<'a> Solver<'a> {
             lister,
             marks,
             stage,
+            solved: 0,
+            counts_all: false,
             asked,
             grow_at: FEWEST_LOOKUPS,
             patience: usize::MAX,
@@ -146,7 +151,6 @@ impl<'a> Solver<'a> {
     /// solver unfit for more.
     pub fn solve(&mut self, root: &Point) -> Result<u32> {
         let mut stack = vec![Waiting { point: *root, listings: 0, rises: 0 }];
-        let mut solved = 0_u64;
         while let Some(&Waiting { point, listings, .. }) = stack.last() {
             if listings == 0 && self.known.get(&point) != UNKNOWN {
                 stack.pop();
@@ -160,10 +164,8 @@ impl<'a> Solver<'a> {
                     if is_position { self.marks.value(self.convention) } else { EXCLUDED },
                 )?;
                 stack.pop();
-                solved += 1;
-                if solved.is_multiple_of(256) {
-                    self.stage.advance(256);
-                }
+                self.solved += u64::from(self.counts_all || !is_beyond(&point, &self.asked));
+                self.stage.set(self.solved);
             } else {
                 let Some(patience) = self.patience.checked_sub(self.marks.open.len()) else {
                     return Ok(UNKNOWN);
@@ -196,9 +198,7 @@ impl<'a> Solver<'a> {
             return Err(cycle(self.program, stack, again));
         }
         let (lower, higher) = open.split_at(open.partition_point(|part| *part < from));
-        let is_beyond =
-            |part: &&Point| part.iter().zip(&self.asked).any(|(number, most)| number > most);
-        rises += higher.iter().filter(is_beyond).count();
+        rises += higher.iter().filter(|part| is_beyond(part, &self.asked)).count();
         let chosen = lower.iter().chain(higher.iter().rev()).take(4_usize.saturating_pow(listings));
         stack.extend(chosen.map(|&point| Waiting { point, listings: 0, rises }));
         stack[top + 1..].reverse();
@@ -248,6 +248,10 @@ impl<'a> Solver<'a> {
         }
         Ok(())
     }
+}
+
+fn is_beyond(point: &Point, most: &Point) -> bool {
+    point.iter().zip(most).any(|(number, most)| number > most)
 }
 
 /// The error for a move from the top of the stack back to the position `again`.

@@ -192,14 +192,14 @@ impl Job<'_> {
         for table in earlier.iter().filter(|_| !is_searched) {
             self.reuse(table, &mut solver)?;
         }
-        let stage = run.stage("positions", bounds.volume() as u64).resumed_at(first as u64);
+        solver.stage = run.stage("positions", bounds.volume() as u64).resumed_at(first as u64);
         let filled = Fill::new(&mut solver, bounds).run(|solver, rows| {
             // A search may take long over one row, so each is shown and kept as it comes.
             let step = if is_searched { 1 } else { rows.len() };
             for start in (rows.start.max(first)..rows.end).step_by(step) {
                 let end = rows.end.min(start + step);
                 self.write(start..end, &solver.known, search.as_deref_mut(), writer)?;
-                stage.set(end as u64);
+                solver.stage.set(end as u64);
                 writer.commit_if_due()?;
             }
             Ok(())

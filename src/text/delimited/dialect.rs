@@ -110,9 +110,9 @@ impl Strict<'_> {
     fn copy_field(&mut self) -> io::Result<()> {
         let (dialect, mut depth) = (self.dialect, 0);
         let text = dialect.unpadded(self.rest);
-        if text.starts_with('"') {
+        if let Some(inside) = text.strip_prefix('"') {
             let unclosed = || io::Error::other("a quote is opened and never closed");
-            let (field, after) = text.split_at(closing_quote(&text[1..]).ok_or_else(unclosed)? + 2);
+            let (field, after) = text.split_at(closing_quote(inside).ok_or_else(unclosed)? + 2);
             let ends_here = |rest: &str| rest.chars().next().is_none_or(|c| dialect.ends_field(c));
             // Otherwise the quotes are part of the text, as in `"Kayles" values`.
             if ends_here(after) || ends_here(dialect.unpadded(after)) {
@@ -123,6 +123,8 @@ impl Strict<'_> {
         }
         let end = text
             .find(|c| !dialect.is_enclosed(c, &mut depth) && dialect.ends_field(c) || c == '\n');
+        // A bracket that its line never closes is a plain character.
+        let end = if depth > 0 { text.find(|c| dialect.ends_field(c)) } else { end };
         let (field, after) = text.split_at(end.unwrap_or(text.len()));
         match field.trim_end_matches(is_blank) {
             field if field.bytes().any(|byte| byte == b',' || byte == b'"') => {

@@ -16,7 +16,6 @@ const HEADINGS: [[&str; 2]; 6] = [
     ["parent", "child"],
     ["position", "option"],
 ];
-const ARROWS: [&str; 3] = ["->", "→", "=>"];
 
 pub fn read<'a>(text: &str, is_adjacency_list: bool, run: &'a Run) -> Result<Moves<'a>> {
     // Brackets hold a name together, as networkx writes (1, 2), unless that spoils a list of pairs.
@@ -93,12 +92,12 @@ fn under_header<'a>(
     Ok(moves)
 }
 
-/// Reads lines such as `a,b`, `a -> b` and networkx's `a b {}`.
+/// Reads lines such as `a,b` and networkx's `a b {}`.
 fn by_move<'a>(file: Delimited, top: &[Record], mut moves: Moves<'a>) -> Result<Moves<'a>> {
     let mut first_with_data = None;
     file.for_each(|record| match (record.width(), record.field(2)) {
         (..=2, _) | (3, "{}") => add_move(record, [0, 1], &mut moves),
-        (3, _) if ARROWS.contains(&record.field(1)) => add_move(record, [0, 2], &mut moves),
+        (_, remark) if remark.starts_with('#') => add_move(record, [0, 1], &mut moves),
         (3, data) if data.starts_with("{'") && data.ends_with('}') => {
             first_with_data.get_or_insert(record.line);
             add_move(record, [0, 1], &mut moves)

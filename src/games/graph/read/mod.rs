@@ -11,6 +11,7 @@ use super::rules::Graph;
 use crate::error::{Result, bad_input};
 use crate::run::Run;
 use crate::text::dot::Dot;
+use crate::text::printed;
 
 /// Small enough that a `Node` can number every position.
 const LARGEST_FILE: u64 = 4 << 30;
@@ -25,7 +26,7 @@ impl Graph {
     pub fn parse(text: &str, is_adjacency_list: bool, run: &Run) -> Result<Graph> {
         let moves = match Dot::start(text) {
             Some(dot) => from_dot(dot, Moves::new(text, run)?)?,
-            None => lists::read(text, is_adjacency_list, run)?,
+            None => lists::read(&printed::as_csv(text), is_adjacency_list, run)?,
         };
         moves.into_graph()
     }

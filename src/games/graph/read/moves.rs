@@ -171,6 +171,15 @@ impl<'a> Moves<'a> {
 
     /// Among numbers, a name such as `1,200`, `NaN` or `07` is likely to be a spreadsheet's doing.
     fn odd_number(&self) -> Option<String> {
+        let is_grouped = |name: &str| {
+            name.ends_with(".000") && name.parse::<f64>().is_ok() && integer(name).is_none()
+        };
+        if let Some((line, name)) = self.first(is_grouped) {
+            return Some(format!(
+                "{} on line {line} could have decimals or thousands, and is read as a name.",
+                quoted(name)
+            ));
+        }
         let words = self.names().filter(|name| integer(name).is_none()).count();
         if words <= self.nodes.len() / 4 {
             let (line, name) = self.first(|name| integer(name).is_none())?;
@@ -188,9 +197,14 @@ impl<'a> Moves<'a> {
     }
 }
 
-/// A whole number of either sign, as it prints, from a name that may add zeros after a point.
+/// A whole number of either sign, as it prints, from a name that may add zeros after a point. `2.000`
+/// is none, for it may be two thousand.
 pub fn integer(name: &str) -> Option<&str> {
-    let whole = name.split_once('.').filter(|parts| parts.1.bytes().all(|byte| byte == b'0'));
+    let is_zero = |(whole, decimals): &(&str, &str)| {
+        decimals.bytes().all(|byte| byte == b'0')
+            && (decimals.len() != 3 || whole.len() > 4 || *whole == "0")
+    };
+    let whole = name.split_once('.').filter(is_zero);
     match whole.map_or(name, |parts| parts.0) {
         "-0" => Some("0"),
         whole => numeral(whole.strip_prefix('-').unwrap_or(whole)).map(|_| whole),

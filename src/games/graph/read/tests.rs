@@ -27,6 +27,9 @@ fn every_way_to_save_a_graph_gives_the_same_one() {
         "10 2 {}\n2 0 {'take': 2, 'name': 'all'}\n10 0 {}",
         "#-c\n# GMT Fri\n# \n10 2 0\n2 0\n0",
         "10: 2 0\n2: 0",
+        "{10: [2, 0], 2: [0], 0: []}",
+        "[(10, 2), (2, 0), (10, 0)]",
+        "10 2 # take 8\n2 0\n10 0",
         "digraph { 10 -> {2 0}; \"2\" -> 0 }",
     ] {
         assert_eq!(parse(text).unwrap(), clean, "{text}");

@@ -5,8 +5,8 @@ use crate::error::{Error, Result, bad_input};
 use crate::games::heap::Rules;
 use crate::run::Run;
 use crate::text::delimited::{self, Delimited, Record};
-use crate::text::number;
 use crate::text::show::{counted, joined, quoted};
+use crate::text::{number, printed};
 
 /// Of several in one header, the first is read.
 const HEADINGS: [&str; 5] = ["code", "rules", "octal", "set", "game"];
@@ -35,8 +35,11 @@ impl Games {
             Some(header) if header.width() > 1 => in_column(file, header, &mut notes)?,
             header => by_line(text, header.map_or(0, |header| header.line), &mut notes)?,
         };
+        let says_sets = header
+            .and_then(|place| Some(top[place].field(column(&top[place])?)))
+            .is_some_and(|name| name.eq_ignore_ascii_case("set"));
         if listed.iter().all(|(_, text)| is_set(text))
-            && listed.iter().any(|(_, text)| !is_number(text))
+            && (says_sets || listed.iter().any(|(_, text)| !is_number(text)))
         {
             listed.iter_mut().for_each(|(_, text)| text.insert_str(0, "sub:"));
             notes.push("Each list of numbers is read as a subtraction set.".to_owned());
@@ -54,6 +57,9 @@ impl Games {
 
 /// Where a header has the games.
 fn column(header: &Record) -> Option<usize> {
+    if is_pattern(header.field(0)) {
+        return None;
+    }
     HEADINGS
         .iter()
         .find_map(|name| header.fields.iter().position(|field| field.eq_ignore_ascii_case(name)))
@@ -135,7 +141,12 @@ fn items(record: &Record, may_be_cut: bool) -> Vec<String> {
         return vec![fields.join(",")];
     }
     let (mut items, mut is_in_set) = (Vec::<String>::new(), false);
-    for field in fields {
+    // A remark may follow the last amount of a set, with only a space between.
+    let words = |field| match is_pattern(field) {
+        true => vec![field],
+        false => printed::words(field),
+    };
+    for field in fields.into_iter().flat_map(words) {
         match items.last_mut().filter(|_| is_in_set && number::list(field).is_ok()) {
             Some(set) => *set += &format!(",{field}"),
             None => {
@@ -162,5 +173,8 @@ fn is_cut_set(text: &str) -> bool {
 
 /// Whether it is a list of amounts. `0,77` and `4,07` are codes that a spreadsheet has spoiled.
 fn is_set(text: &str) -> bool {
-    number::list(text).is_ok() && !number::items(text).any(|item| item.starts_with('0'))
+    let has_point = text.replace("..", "").contains('.');
+    !has_point
+        && number::list(text).is_ok()
+        && !number::items(text).any(|item| item.starts_with('0'))
 }
