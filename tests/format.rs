@@ -84,6 +84,22 @@ fn a_boxing_search_resumes() {
 }
 
 #[test]
+fn every_route_of_chomp_resumes() {
+    for size in [
+        "--rows 3 --cols 70 --openings",
+        "--rows 4 --cols 6",
+        "--rows 6 --cols 10 --openings",
+        "--rows 7 --cols 5",
+        "--rows 5 --cols 5 --grundy",
+        "--rows 3 --cols 6 --grundy",
+    ] {
+        let line = format!("chomp {size} --format csv --threads 1");
+        let (rows, notes) = with_samples("checkpoint").noting(&line);
+        assert!(notes.contains("Resuming from") && rows == Sandbox::new().ok(&line), "{line}");
+    }
+}
+
+#[test]
 fn a_newer_version_is_named_as_such() {
     let sandbox = with_samples("gtab");
     let mut bytes = sandbox.read("tables/takeaway.gtab");
