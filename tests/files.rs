@@ -44,6 +44,7 @@ fn lists_of_games() {
         ("code,note\nsub:1,3,4,mine", "line 2 has 4 fields, more than the header's 2"),
         ("0.77\n4,7", "line 2: '4,7' is not a code"),
         ("#REF!,2\n2,3", "line 1: '#REF!'"),
+        ("0.77\n\" \"", "line 2"),
         ("0,77\n0,137", "line 1: '0,77' is not a code"),
         ("0.77\ncode,note\n0.07,x", "line 1: this looks like a game"),
     ] {

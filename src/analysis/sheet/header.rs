@@ -6,19 +6,26 @@ use crate::analysis::Glossary;
 use crate::table::{GRUNDY, INDEX};
 use crate::text::delimited::{Delimited, Record};
 
-/// Whether a file, whose first records are `sample`, names its own columns and its keys.
-pub fn has_header(text: &str, sample: &[Record], glossary: &Glossary) -> bool {
-    !sample.is_empty()
-        && header(text, sample, glossary).0.is_some_and(|header| header.0.width() > 1)
+/// What stands above a file's first row.
+pub struct Top {
+    /// It may have been a comment.
+    pub header: Option<Record>,
+    /// The records above the first row, and how many of them are no header.
+    pub skipped: usize,
+    pub titles: usize,
 }
 
-/// The header, if any, with whether it is a record and not a comment; and the number of records
-/// before the first row.
-pub fn header(
-    text: &str,
-    sample: &[Record],
-    glossary: &Glossary,
-) -> (Option<(Record, bool)>, usize) {
+/// `sample` is the first records of `text`, and has at least one.
+pub fn top(text: &str, sample: &[Record], glossary: &Glossary) -> Top {
+    match place_of_header(sample, glossary) {
+        Some(place) => {
+            Top { header: Some(sample[place].clone()), skipped: place + 1, titles: place }
+        }
+        None => without_header(text, sample, glossary),
+    }
+}
+
+fn place_of_header(sample: &[Record], glossary: &Glossary) -> Option<usize> {
     let (width, last) = (usual_width(sample), &sample[sample.len() - 1]);
     let is_row =
         |record: &Record| filled(record).count() >= width.min(2) && filled(record).all(is_term);
@@ -39,17 +46,17 @@ pub fn header(
             && has_key(record, glossary)
             && (knows_all(record, glossary) || tops_numbers(place))
     });
-    let unknown = || match width {
-        1 => above
-            .iter()
-            .rposition(|r| fits(r) && r.width() == 1)
-            .filter(|_| above.len() < sample.len())
-            .or(above.iter().position(|r| fits(r) && r.width() == 1)),
-        _ => above.iter().position(|r| fits(r) && filled(r).count() + 1 >= width),
-    };
-    if let Some(place) = known.or_else(unknown) {
-        return (Some((sample[place].clone(), true)), place + 1);
-    }
+    let is_only_name = |record: &Record| fits(record) && record.width() == 1;
+    known.or_else(|| match width {
+        // Above one column of numbers, a title looks just like the header that comes after it.
+        1 if above.len() < sample.len() => above.iter().rposition(is_only_name),
+        1 => above.iter().position(is_only_name),
+        _ => above.iter().position(|record| fits(record) && filled(record).count() + 1 >= width),
+    })
+}
+
+fn without_header(text: &str, sample: &[Record], glossary: &Glossary) -> Top {
+    let width = usual_width(sample);
     let is_whole = |field: &str| field.parse::<i128>().is_ok();
     let is_row = |record: &Record| {
         is_term(record.field(0)) && filled(record).count() >= width.min(2)
@@ -63,7 +70,7 @@ pub fn header(
         above.and_then(|last| Delimited::new(last.strip_prefix('#')?).first(1).ok()?.pop());
     let header =
         comment.filter(|header| filled(header).count() == width && knows_all(header, glossary));
-    (header.map(|header| (header, false)), skipped)
+    Top { header, skipped, titles: skipped }
 }
 
 fn is_term(field: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Naming the columns of a text file: by its header, by `--columns`, or after another table.
 
-use super::header::{header, name, usual_width};
+use super::header::{Top, name, top, usual_width};
 use super::list::is_list;
 use crate::analysis::Glossary;
 use crate::analysis::value::Field;
@@ -63,13 +63,12 @@ impl Heading {
         if sample.is_empty() {
             bad_input!("the file has no rows");
         }
-        let (header, skipped) = header(text, sample, glossary);
-        let titles = skipped - usize::from(header.as_ref().is_some_and(|header| header.1));
+        let Top { header, skipped, titles } = top(text, sample, glossary);
         let rows = &sample[skipped..];
         let is_model_row = |model: Model| {
             model.key.len() > 1 && rows[0].width() <= model.key.len() + model.values.len()
         };
-        let runs_along = header.as_ref().is_none_or(|header| header.0.width() == 1)
+        let runs_along = header.as_ref().is_none_or(|header| header.width() == 1)
             && hints.names.is_none_or(|names| names.len() == 1)
             && is_list(rows, sample.len() < SAMPLE)
             && !hints.model.is_some_and(is_model_row);
@@ -78,7 +77,7 @@ impl Heading {
             (Some(names), _) => {
                 (given(names, rows.first().filter(|_| !runs_along))?, Source::Given)
             }
-            (None, Some((header, _))) => (named(&header, rows, glossary)?, Source::Header),
+            (None, Some(header)) => (named(&header, rows, glossary)?, Source::Header),
             (None, None) => unnamed(&rows[0], width, hints.model)?,
         };
         let mut heading = Heading { names, skipped, titles, source, counts_from: None, runs_along };

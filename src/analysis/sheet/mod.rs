@@ -42,9 +42,9 @@ impl Sheet {
     /// Whether a file says for itself what its columns and its keys are.
     pub fn has_header(text: &str, glossary: &Glossary) -> bool {
         let text = &*printed::as_csv(text);
-        Delimited::new(text)
-            .first(SAMPLE)
-            .is_ok_and(|sample| header::has_header(text, &sample, glossary))
+        let sample = Delimited::new(text).first(SAMPLE).unwrap_or_default();
+        !sample.is_empty()
+            && header::top(text, &sample, glossary).header.is_some_and(|header| header.width() > 1)
     }
 
     pub fn read(text: &str, hints: Hints, glossary: &Glossary, run: &Run) -> Result<Sheet> {

@@ -1,6 +1,6 @@
 //! Graphs with a move on each line, or with a position and all its options.
 
-use super::moves::{Moves, integer};
+use super::moves::Moves;
 use crate::error::{Error, Result, bad_input};
 use crate::run::Run;
 use crate::text::delimited::{Delimited, Record};
@@ -126,7 +126,7 @@ fn doubt_first_line(first: &Record, moves: &mut Moves) {
             "Line {line} is read as a move, but may count the positions and the moves. If so, give --skip {line}."
         ),
         _ if !are_words || !moves.is_first_apart() => return,
-        _ if moves.names().filter(|name| integer(name).is_none()).count() == 2 => {
+        _ if moves.words == 2 => {
             moves.remove_first();
             format!("Line {line} has words above numbers, and is read as a header.")
         }

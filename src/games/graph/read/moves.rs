@@ -20,6 +20,9 @@ pub struct Moves<'a> {
     /// For each, the line on which it does, and whether it has been seen before an arrow or a list.
     lines: Vec<u32>,
     is_listed: Vec<bool>,
+    /// How many of their names are no whole numbers, and whether any is one with a decimal point.
+    pub words: usize,
+    has_decimals: bool,
     pub pairs: Vec<[Node; 2]>,
     /// The position of the last move. Most files list its moves together, which saves look-ups.
     last: (String, Node),
@@ -39,6 +42,8 @@ impl<'a> Moves<'a> {
             nodes: FxHashMap::default(),
             lines: Vec::new(),
             is_listed: Vec::new(),
+            words: 0,
+            has_decimals: false,
             pairs: Vec::with_capacity(lines),
             last: (String::new(), 0),
             bytes: text.len(),
@@ -73,6 +78,10 @@ impl<'a> Moves<'a> {
             self.nodes.insert(name.into(), node);
             self.lines.push(line as u32);
             self.is_listed.push(false);
+            match integer(name) {
+                Some(plain) => self.has_decimals |= plain.len() < name.len(),
+                None => self.words += 1,
+            }
             self.bytes += PER_POSITION + name.len();
             node
         })
@@ -101,9 +110,10 @@ impl<'a> Moves<'a> {
             && self.pairs[1..].as_flattened().iter().all(|&node| node > 1)
     }
 
-    /// Takes out a first move that [`Moves::is_first_apart`], with its positions.
+    /// Takes out a first move that [`Moves::is_first_apart`], with its positions, which are words.
     pub fn remove_first(&mut self) {
         self.pairs.remove(0);
+        self.words -= 2;
         self.nodes.retain(|_, node| *node > 1);
         self.nodes.values_mut().chain(self.pairs.as_flattened_mut()).for_each(|node| *node -= 2);
         self.lines.drain(..2);
@@ -115,7 +125,7 @@ impl<'a> Moves<'a> {
             bad_input!("there are no moves in it; give one on each line, as from,to");
         }
         // Among whole numbers, 3.0 is 3: pandas may write one column each way.
-        let are_integers = self.names().all(|name| integer(name).is_some());
+        let are_integers = self.words == 0;
         let doubts =
             (!are_integers).then(|| [self.list_in_a_name(), self.odd_number(), self.look_alike()]);
         self.notes
@@ -124,8 +134,8 @@ impl<'a> Moves<'a> {
             .for_each(|note| self.run.note(note));
         let mut names = vec![Box::default(); self.nodes.len()];
         for (name, node) in self.nodes {
-            let shorter = integer(&name).filter(|plain| are_integers && plain.len() < name.len());
-            names[node as usize] = shorter.map(Into::into).unwrap_or(name);
+            let plain = (are_integers && self.has_decimals).then(|| integer(&name)).flatten();
+            names[node as usize] = plain.map(Into::into).unwrap_or(name);
         }
         Ok(Graph::new(names, self.pairs))
     }
@@ -180,8 +190,7 @@ impl<'a> Moves<'a> {
                 quoted(name)
             ));
         }
-        let words = self.names().filter(|name| integer(name).is_none()).count();
-        if words <= self.nodes.len() / 4 {
+        if self.words <= self.nodes.len() / 4 {
             let (line, name) = self.first(|name| integer(name).is_none())?;
             let name = quoted(name);
             return Some(format!(
@@ -199,7 +208,7 @@ impl<'a> Moves<'a> {
 
 /// A whole number of either sign, as it prints, from a name that may add zeros after a point. `2.000`
 /// is none, for it may be two thousand.
-pub fn integer(name: &str) -> Option<&str> {
+fn integer(name: &str) -> Option<&str> {
     let is_zero = |(whole, decimals): &(&str, &str)| {
         decimals.bytes().all(|byte| byte == b'0')
             && (decimals.len() != 3 || whole.len() > 4 || *whole == "0")

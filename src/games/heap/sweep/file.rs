@@ -23,9 +23,7 @@ impl Games {
         let top = file.first(LONGEST_TITLE + 1)?;
         let header = top.iter().position(|record| column(record).is_some());
         let title = &top[..header.unwrap_or(0)];
-        if let Some(record) =
-            title.iter().find(|record| is_pattern(record.field(0)) && record.width() == 1)
-        {
+        if let Some(record) = title.iter().find(|record| is_game(record)) {
             bad_input!("line {}: this looks like a game, but it is above the header", record.line);
         }
         notes.extend(
@@ -55,6 +53,11 @@ impl Games {
     }
 }
 
+/// Whether a line above a header is a game. A title may start with the name of one.
+fn is_game(record: &Record) -> bool {
+    is_pattern(record.field(0)) && (record.width() == 1 || record.field(0).contains(['.', ':']))
+}
+
 /// Where a header has the games.
 fn column(header: &Record) -> Option<usize> {
     if is_pattern(header.field(0)) {
@@ -74,13 +77,8 @@ fn in_column(file: Delimited, header: &Record, notes: &mut Vec<String>) -> Resul
         }
         // A set with no quotes spills into the next fields.
         let (line, pattern) = (record.line, record.field(column));
-        if record
-            .fields
-            .iter()
-            .take_while(|field| !field.starts_with('#'))
-            .skip(header.width())
-            .any(|field| !field.is_empty())
-        {
+        let before_comment = record.fields.iter().take_while(|field| !field.starts_with('#'));
+        if before_comment.skip(header.width()).any(|field| !field.is_empty()) {
             let (found, width) = (counted(record.width() as u64, "field"), header.width());
             bad_input!(
                 "line {line} has {found}, more than the header's {width}; put a set in quotes"
@@ -134,8 +132,10 @@ fn by_line(text: &str, header: usize, notes: &mut Vec<String>) -> Result<Listed>
 /// The fields of a line, with those of a set joined again: all, if the line starts with a number, and
 /// those after `sub:1` if a set `may_be_cut`.
 fn items(record: &Record, may_be_cut: bool) -> Vec<String> {
-    let fields: Vec<&str> = record.fields.iter().filter(|field| !field.is_empty()).collect();
-    if is_number(fields[0]) && !fields.iter().all(|field| is_pattern(field))
+    let fields: Vec<&str> =
+        record.fields.iter().map(str::trim).filter(|field| !field.is_empty()).collect();
+    if fields.first().is_some_and(|first| is_number(first))
+        && !fields.iter().all(|field| is_pattern(field))
         || fields.iter().all(|field| is_number(field))
     {
         return vec![fields.join(",")];
