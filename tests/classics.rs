@@ -228,3 +228,12 @@ fn misere_wythoff_differs_only_at_its_first_safe_squares() {
         ["0,1", "1,0"]
     );
 }
+
+#[test]
+fn a_distant_queen_is_judged_by_the_formula() {
+    let sandbox = Sandbox::new();
+    let report = |square: &str| sandbox.json(&format!("token --piece queen --position {square}"));
+    assert_eq!(report("485410196,785410196")["outcome"], "P");
+    assert!(destinations(&report("485410196,2^64-1")).contains(&"485410196,785410196"));
+    assert!(report("2^64-1,2^64-1")["grundy"].is_null());
+}

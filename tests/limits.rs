@@ -44,7 +44,8 @@ fn heap_games() {
         &[
             ("takeaway --max 1000000001", "piles go up to"),
             ("takeaway --max 1e9", "needs about"),
-            ("takeaway --position 1e9", "needs about"),
+            ("takeaway --position 1e9 --grundy", "needs about"),
+            ("takeaway --position 2^40,3", "piles go up to"),
             ("takeaway --max 1e6 --grid --no-save", "needs about"),
             ("takeaway --max 5 --factor 1000001", "the factor goes"),
             (&format!("heap 0.{} --max 5", "7".repeat(257)), "256 digits"),
@@ -83,7 +84,7 @@ fn board_games() {
             ("match --against random --games 1000001 --seed 1", "--games goes up to"),
             ("token --rows 31623 --cols 31623", "squares"),
             ("token --rows 30000 --cols 30000 --no-save", "needs about"),
-            ("token --position 30000,30000 --piece queen", "needs about"),
+            ("token --position 30000,30000 --piece queen --grundy", "needs about"),
             ("nim 1..1e6 --moves all", "needs about"),
             ("coinrow 2^63 2^63", "in all"),
             ("staircase 2^63 2^63", "in all"),

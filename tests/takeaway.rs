@@ -46,6 +46,10 @@ fn positions_have_their_winning_moves() {
         ("--position 44:3", 0, &[]),
         ("--position 2:5", 2, &["0:2"]),
         ("--position 1", 0, &[]),
+        ("--position 2^40", 0, &[]),
+        ("--position 1134903170 --factor 2", 0, &[]),
+        ("--position 44,44", 0, &[]),
+        ("--position '1:1 + 2:2'", 3, &["1:1,1:1"]),
     ] {
         let report = sandbox.json(&format!("takeaway {options}"));
         assert_eq!(
@@ -53,6 +57,24 @@ fn positions_have_their_winning_moves() {
             (grundy, winning)
         );
     }
+}
+
+#[test]
+fn a_huge_pile_has_its_moves_but_no_value() {
+    let report = Sandbox::new().json("takeaway --position 2^63+1024");
+    assert!(report["grundy"].is_null() && report["outcome"] == "N");
+    assert_eq!(destinations(&report), [format!("{}:1024", 1_u64 << 63)]);
+}
+
+#[test]
+fn a_factor_may_be_a_fraction() {
+    let sandbox = Sandbox::new();
+    let values = rows(&sandbox.ok("takeaway --factor 5/2 --max 8 --format csv"));
+    assert_eq!(values.iter().map(|row| &*row["grundy"]).collect::<String>(), "00030405");
+    let table = sandbox.json("takeaway --factor 2.50 --max 99")["files"]["table"].clone();
+    assert_eq!(table, "tables/takeaway-factor5over2.gtab");
+    sandbox.ok(&format!("verify {table} --deep"));
+    sandbox.refuses("takeaway --max 5 --factor 1/2", "at least 1");
 }
 
 #[test]

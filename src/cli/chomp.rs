@@ -143,11 +143,7 @@ fn judge(shape: &Shape, store: &Store, args: &Args) -> Result<()> {
     let (verdict, bites) = chomp::judge(shape, args.grundy, args.game.most_moves(), &store.run)?;
     let key = if bites.is_empty() { "" } else { ", and * a winning bite" };
     let board = format!("Chomp: X is the poison{key}\n\n{}", chomp::draw(shape, &bites));
-    let reason =
-        verdict.grundy.map_or("The Grundy value takes far longer; --grundy computes it.\n", |_| "");
-    let mut report = PositionReport::new(board, verdict);
-    report.reason = reason.into();
-    report.deliver(&args.game)
+    PositionReport::new(board, verdict).offering_value().deliver(&args.game)
 }
 
 /// Chomp; on a 4×7 board, unless --rows and --cols or --position say otherwise

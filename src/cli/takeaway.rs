@@ -4,7 +4,7 @@ use super::shared::PlayOptions;
 use super::shared::{GameOptions, PositionReport, TableReport};
 use crate::engine::{Notation, Verdict};
 use crate::error::{Result, bad_input};
-use crate::games::takeaway::{Layout, Position, Solved, Tabulation, Takeaway};
+use crate::games::takeaway::{Factor, Layout, Solved, Tabulation, Takeaway, Wanted};
 use crate::store::Store;
 use crate::table::Table;
 use crate::text::number;
@@ -22,7 +22,8 @@ one before took. Whoever takes the last chip wins.
 Examples:
   gametab takeaway --max 20
   gametab takeaway --max 100 --factor 2
-  gametab takeaway --position 44:8      44 chips, of which up to 8 may be taken")]
+  gametab takeaway --position 44:8      44 chips, of which up to 8 may be taken
+  gametab takeaway --position 44:8,17   a sum of piles, each with its own limit")]
 pub struct Args {
     /// Tabulate the piles up to N
     #[arg(long, value_name = "N", value_parser = number::whole, conflicts_with = "position")]
@@ -31,6 +32,10 @@ pub struct Args {
     /// Tabulate every limit for each pile, not just the opening
     #[arg(long, conflicts_with = "position")]
     grid: bool,
+
+    /// Find the Grundy value of --position, however long that takes
+    #[arg(long, requires = "position")]
+    grundy: bool,
 
     #[command(flatten)]
     rules: Rules,
@@ -41,16 +46,16 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct Rules {
-    /// A move takes at most C times the last; 2 is Fibonacci Nim
-    #[arg(long, value_name = "C", default_value = "1", value_parser = number::positive)]
-    factor: u64,
+    /// A move takes at most C times the last; 2 is Fibonacci Nim, and 5/2 is allowed
+    #[arg(long, value_name = "C", default_value = "1")]
+    factor: Factor,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let game = Takeaway::new(args.rules.factor)?;
+    let game = Takeaway { factor: args.rules.factor };
     let store = args.game.open()?;
     match (args.game.start.text()?, args.max) {
-        (Some(typed), _) => judge(game, typed.parse()?, &store, &args.game),
+        (Some(typed), _) => judge(game, &typed, &store, &args),
         (_, Some(0)) if !args.grid => bad_input!("--max: the openings start at a pile of 1"),
         (_, Some(max)) => tabulate(game, max, &store, &args),
         (_, None) => bad_input!("give --max N for a table, or --position P for one position"),
@@ -83,11 +88,13 @@ fn triangle(table: &Table, max: u64) -> Result<String> {
     Ok(aligned(&lines))
 }
 
-fn judge(game: Takeaway, position: Position, store: &Store, options: &GameOptions) -> Result<()> {
-    let mut solved = Solved::new(game, position, &store.run)?;
-    let verdict = Verdict::of(&game, &mut solved, &position, options.most_moves(), &store.run)?;
-    PositionReport::new(format!("{}: {}", game.title(), game.draw(&position)), verdict)
-        .deliver(options)
+fn judge(game: Takeaway, typed: &str, store: &Store, args: &Args) -> Result<()> {
+    let (piles, run) = (game.read(typed)?, &store.run);
+    let mut solved =
+        Solved::new(game, &piles, if args.grundy { Wanted::Always } else { Wanted::IfCheap }, run)?;
+    let verdict = Verdict::of(&game, &mut solved, &piles, args.game.most_moves(), run)?;
+    let board = format!("{}: {}", game.title(), game.draw(&piles));
+    PositionReport::new(board, verdict).offering_value().deliver(&args.game)
 }
 
 /// The take-away game; from 44 chips, unless --position says otherwise
@@ -104,7 +111,7 @@ pub struct PlayArgs {
 }
 
 pub fn play(args: PlayArgs) -> Result<()> {
-    let start = args.play.start.text()?.as_deref().unwrap_or("44").parse()?;
-    let (game, run) = (Takeaway::new(args.rules.factor)?, &args.play.open()?.run);
-    args.play.host_impartial(&game, &mut Solved::new(game, start, run)?, start, run)
+    let (game, run) = (Takeaway { factor: args.rules.factor }, &args.play.open()?.run);
+    let start = game.read(args.play.start.text()?.as_deref().unwrap_or("44"))?;
+    args.play.host_impartial(&game, &mut Solved::new(game, &start, Wanted::Never, run)?, start, run)
 }

@@ -6,13 +6,15 @@ use super::shared::PlayOptions;
 use super::shared::{GameOptions, MisereOption, PositionReport, TableReport};
 use crate::engine::{Values, Verdict};
 use crate::error::{Result, bad_input};
-use crate::games::token::{Board, Piece, Solved, Square, Tabulated, Token};
+use crate::games::token::{Board, Piece, Solved, Square, Tabulated, Token, wythoff};
 use crate::nimber::Outcome;
 use crate::run::Run;
 use crate::store::Store;
 use crate::text::{file, number};
 
 const USUAL_SIDE: u64 = 8;
+/// On a board of more squares than this, the value of a queen's takes seconds.
+const CHEAP_BOARD: f64 = (1 << 25) as f64;
 const LARGEST_FILE: u64 = 32 << 20;
 
 /// A token that heads for a corner, like a king or a queen, perhaps around a swamp
@@ -28,6 +30,10 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     rules: Rules,
+
+    /// Find the Grundy value of --position, however long that takes
+    #[arg(long, requires = "position")]
+    grundy: bool,
 
     #[command(flatten)]
     game: GameOptions,
@@ -56,6 +62,20 @@ struct Rules {
 }
 
 impl Rules {
+    /// Whether `token` is a queen with no swamp, on a board that is too large to solve at once.
+    fn is_for_formula(&self, token: Square, run: &Run) -> bool {
+        let side = |given: Option<u64>, distance: usize| match given {
+            None => Some(distance as f64 + 1.0),
+            Some(side) => (side > distance as u64).then_some(side as f64),
+        };
+        let squares = side(self.rows, token.up)
+            .zip(side(self.cols, token.right))
+            .map(|(rows, cols)| rows * cols);
+        let is_large =
+            squares.is_some_and(|squares| squares > CHEAP_BOARD.min(run.memory as f64 / 5.0));
+        is_large && self.board.is_none() && Piece::named(&self.piece) == Piece::Queen
+    }
+
     /// The game, on a board that has `token` on it.
     fn game(&self, token: Option<Square>) -> Result<Token> {
         let board = match &self.board {
@@ -82,10 +102,18 @@ impl Rules {
     }
 }
 
-pub fn run(Args { rules, game: options }: Args) -> Result<()> {
+pub fn run(Args { rules, grundy, game: options }: Args) -> Result<()> {
     let store = options.open()?;
     let token = options.start.text()?.map(|typed| typed.parse()).transpose()?;
-    let (game, convention) = (rules.game(token)?, rules.misere.convention());
+    let convention = rules.misere.convention();
+    if let Some(token) = token.filter(|&token| !grundy && rules.is_for_formula(token, &store.run)) {
+        let misere = convention.mark(", misère");
+        let board = format!("Token: a queen at {token}{misere}, by Wythoff's formula\n");
+        return PositionReport::new(board, wythoff::verdict(token, convention))
+            .offering_value()
+            .deliver(&options);
+    }
+    let game = rules.game(token)?;
     let title = game.title() + convention.mark(", misère");
     match token {
         Some(token) => {

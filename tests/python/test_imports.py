@@ -9,7 +9,8 @@ import pytest
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 # Each may use only those after it.
 LAYERS = (
-    "cli games checkdigit analysis engine formula store table disk run system text nimber bitset error"
+    "cli games checkdigit analysis engine formula store table disk run system text nimber bitset "
+    "error"
 ).split()
 
 
@@ -103,5 +104,9 @@ def test_imports_point_down_the_layers():
 
 def test_only_the_command_line_knows_clap_and_the_terminal():
     for module, code in MODULES.items():
+        # The calls to the system need the streams' descriptors.
+        streams = "" if module[:1] == ("system",) else "|stdout|stderr"
         if module[:1] != ("cli",):
-            assert not re.search(r"\b(clap|indicatif|e?println|stdout|stderr)\b", code), module
+            assert not re.search(rf"\b(clap|indicatif|rustyline|e?println{streams})\b", code), (
+                module
+            )

@@ -2,8 +2,10 @@
 
 mod findings;
 mod position;
+mod rules;
 
 pub use position::{play, play_kayles};
+pub use rules::rules;
 
 use findings::View;
 
@@ -11,8 +13,8 @@ use super::shared::{GameOptions, MisereOption};
 use crate::error::{Result, bad_input};
 use crate::games::heap::period::Theorem;
 use crate::games::heap::{Findings, Goal, Rules, Until};
+use crate::text::number;
 use crate::text::show::grouped;
-use crate::text::{file, number};
 
 /// How far `kayles` goes without `--max`.
 const USUAL_KAYLES: u64 = 200;
@@ -79,15 +81,6 @@ struct Options {
 
     #[command(flatten)]
     game: GameOptions,
-}
-
-/// Rules as they are typed, where a set may come from a file.
-pub fn rules(typed: &str) -> Result<Rules> {
-    match typed.split_once(":@") {
-        Some((kind, path)) => Rules::of_listed_set(kind, &file::argument(&format!("@{path}"))?)
-            .map_err(|error| error.at(path)),
-        None => typed.parse(),
-    }
 }
 
 pub fn run_kayles(KaylesArgs { options }: KaylesArgs) -> Result<()> {

@@ -38,7 +38,7 @@ Examples:
   gametab play heap sub:1..3 --position 21 --misere")]
 pub struct PlayArgs {
     /// A code, a set or a name, as gametab heap takes it
-    #[arg(value_parser = super::rules)]
+    #[arg(value_parser = super::rules::rules)]
     rules: Rules,
 
     #[command(flatten)]

@@ -28,6 +28,14 @@ impl PositionReport {
         PositionReport { board, verdict, reason: String::new(), facts: Map::new() }
     }
 
+    /// For a command with `--grundy`: says so, if the value was not found.
+    pub fn offering_value(mut self) -> Self {
+        if self.verdict.grundy.is_none() {
+            self.reason += "The Grundy value takes far longer; --grundy computes it.\n";
+        }
+        self
+    }
+
     pub fn fact(&mut self, key: &str, value: impl Into<Value>) {
         self.facts.insert(key.to_owned(), value.into());
     }

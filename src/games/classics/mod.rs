@@ -3,7 +3,7 @@
 pub mod coinrow;
 pub mod fifteen;
 pub mod nim;
-mod piles;
+pub(super) mod piles;
 pub mod staircase;
 
 /// What to call the player who moves first from the starting position, and the other.

@@ -1,10 +1,13 @@
-//! The take-away game: one pile, and each move takes at most C times what the last one took.
+//! The take-away game: each move takes at most C times what the last one took from that pile.
 
+mod factor;
 mod position;
 mod rules;
+mod schwenk;
 mod steps;
 mod table;
 
-pub use position::Solved;
-pub use rules::{Position, Takeaway};
+pub use factor::Factor;
+pub use position::{Solved, Wanted};
+pub use rules::Takeaway;
 pub use table::{ENTRY, Layout, Tabulation};

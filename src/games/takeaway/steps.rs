@@ -1,14 +1,15 @@
 //! The step method.
 //!
-//! G(n, k) = mex { G(n − j, C·j) : 1 ≤ j ≤ min(k, n) } never falls as k grows, so row n is a
+//! G(n, k) = mex { G(n − j, ⌊C·j⌋) : 1 ≤ j ≤ min(k, n) } never falls as k grows, so row n is a
 //! short list of steps. A step of row m with value g, over the limits lo..hi, offers g to each
-//! row m + j with lo ≤ C·j ≤ hi. The latest row that offers g to row n gives t(g), the smallest
+//! row m + j with lo ≤ ⌊C·j⌋ ≤ hi. The latest row that offers g to row n gives t(g), the smallest
 //! take that reaches g, and row n exceeds g from the limit max(t(0), …, t(g)) on.
 //!
 //! A row costs its largest value plus its steps: about 215 and 60 at n = 10^6, for C = 1.
 
 use std::collections::VecDeque;
 
+use super::factor::Factor;
 use crate::bitset;
 
 /// From `limit` on, until the next step, a row has `value`.
@@ -35,7 +36,7 @@ struct Change {
 
 /// The rows 0, 1, 2, … in turn, as far as `last`.
 pub struct Rows {
-    factor: u32,
+    factor: Factor,
     last: u32,
     next: u32,
     row: Vec<Step>,
@@ -46,7 +47,7 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(factor: u32, last: u32) -> Self {
+    pub fn new(factor: Factor, last: u32) -> Self {
         Rows { factor, last, next: 0, row: vec![], source: vec![], due: vec![], changes: vec![] }
     }
 
@@ -72,7 +73,7 @@ impl Rows {
         let mut until = NEVER;
         for place in (0..self.row.len()).rev() {
             let Step { limit, value } = self.row[place];
-            let from = n + limit.div_ceil(self.factor).max(1);
+            let from = n + self.factor.least_take_for(limit).max(1);
             if from < until && from <= self.last {
                 self.offer(value as usize, n, from, until);
             }

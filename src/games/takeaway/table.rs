@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::rules::{Position, Takeaway};
+use super::rules::{Pile, Takeaway};
 use super::steps::{Rows, value_at};
 use crate::analysis::Columns;
 use crate::engine::Convention;
@@ -57,14 +57,16 @@ pub struct Tabulation {
 
 fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
     let layout = if header.key == Key::Triangle { Layout::Grid } else { Layout::Openings };
-    Some(Box::new(Tabulation { game: Takeaway::new(header.number("factor")?).ok()?, layout }))
+    let whole = header.number("factor").map(|whole| whole.to_string());
+    let factor = whole.as_deref().or(header.text("factor"))?.parse().ok()?;
+    Some(Box::new(Tabulation { game: Takeaway { factor }, layout }))
 }
 
 impl Tabulation {
     pub fn name(self) -> String {
         let suffix = if self.layout == Layout::Grid { "-grid" } else { "" };
-        match self.game.factor() {
-            1 => format!("takeaway{suffix}"),
+        match self.game.factor.to_string().replace('/', "over").as_str() {
+            "1" => format!("takeaway{suffix}"),
             factor => format!("takeaway-factor{factor}{suffix}"),
         }
     }
@@ -83,7 +85,7 @@ impl Tabulation {
         let (layout, stored) = (self.layout, writer.rows());
         writer.reserve((layout.rows(max) - stored) as f64, run)?;
         let stage = run.stage("piles", max);
-        let mut rows = Rows::new(self.game.factor(), max as u32);
+        let mut rows = Rows::new(self.game.factor, max as u32);
         for n in 0..=max {
             let row = rows.next_row();
             if layout.rows(n) > stored {
@@ -101,7 +103,9 @@ impl Tabulation {
 
 impl TableKind for Tabulation {
     fn header(&self) -> Header {
-        let parameters = json!({"factor": self.game.factor()});
+        let factor = self.game.factor;
+        let parameters =
+            json!({"factor": factor.whole().map_or(json!(factor.to_string()), Into::into)});
         if self.layout == Layout::Openings {
             return Header::of_sequence(GAME, parameters, 1);
         }
@@ -118,12 +122,12 @@ impl TableKind for Tabulation {
             return Ok(Vec::new());
         }
         let mut verifier = Verifier::new(table, &self.game, Convention::Normal, run);
-        let mut rows = Rows::new(self.game.factor(), REPLAYED_PILES as u32);
+        let mut rows = Rows::new(self.game.factor, REPLAYED_PILES as u32);
         let (mut last, mut steps) = (0, rows.next_row().to_vec());
         table.for_each_row(0..table.rows().min(self.layout.rows(REPLAYED_PILES)), |codes| {
             let (position, found) = match self.layout {
-                Layout::Openings => (Position { chips: codes[0], limit: codes[0] - 1 }, codes[1]),
-                Layout::Grid => (Position { chips: codes[0], limit: codes[1] }, codes[2]),
+                Layout::Openings => (Pile { chips: codes[0], limit: codes[0] - 1 }, codes[1]),
+                Layout::Grid => (Pile { chips: codes[0], limit: codes[1] }, codes[2]),
             };
             if position.chips > last {
                 (last, steps) = (position.chips, rows.next_row().to_vec());
@@ -144,14 +148,13 @@ impl TableKind for Tabulation {
 mod tests {
     use super::*;
     use crate::engine::plain::Plain;
-    use crate::games::takeaway::Solved;
-    use crate::testing::assert_judged_rightly;
 
     #[test]
     fn the_steps_are_the_definition() {
         let run = Run::default();
-        for factor in [1, 2, 3, 7, 1000] {
-            let (game, mut rows) = (Takeaway::new(factor).unwrap(), Rows::new(factor as u32, 700));
+        for factor in ["1", "2", "3", "7", "1000", "3/2", "2.3"].map(|typed| typed.parse().unwrap())
+        {
+            let (game, mut rows) = (Takeaway { factor }, Rows::new(factor, 700));
             let mut plain = Plain::new(&game, &run);
             for chips in 0..=700 {
                 let row = rows.next_row();
@@ -162,20 +165,13 @@ mod tests {
                     .chain(0..=if chips < 200 { chips } else { 0 })
                     .chain([chips])
                 {
-                    let position = Position { chips, limit };
+                    let position = Pile { chips, limit };
                     assert_eq!(
                         value_at(row, limit),
                         plain.value(&position).unwrap(),
                         "{factor}: {position}"
                     );
                 }
-            }
-            for position in (0..40).map(|limit| Position { chips: 30 + limit / 2, limit }) {
-                assert_judged_rightly(
-                    &game,
-                    &mut Solved::new(game, position, &run).unwrap(),
-                    &position,
-                );
             }
         }
     }

@@ -7,6 +7,7 @@ mod drawing;
 mod rules;
 mod table;
 mod values;
+pub mod wythoff;
 
 pub use board::{Board, Square};
 pub use rules::{Piece, Token};

@@ -8,7 +8,7 @@ use crate::error::{Result, bad_input};
 use crate::text::number;
 
 /// Up, right, and both.
-const DIRECTIONS: [(usize, usize); 3] = [(1, 0), (0, 1), (1, 1)];
+pub(super) const DIRECTIONS: [(usize, usize); 3] = [(1, 0), (0, 1), (1, 1)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Piece {
@@ -64,7 +64,7 @@ impl Ruleset for Token {
     }
 }
 
-fn step(from: Square, to: Square) -> Move<Square> {
+pub(super) fn step(from: Square, to: Square) -> Move<Square> {
     let words = match (from.up - to.up, from.right - to.right) {
         (steps, 0) => format!("up {steps}"),
         (0, steps) => format!("right {steps}"),
