@@ -9,7 +9,7 @@ use crate::nimber::mex;
 use crate::run::Run;
 
 /// A value is cheap up to this pile, while the largest values of the rows add up to no more than that.
-const CHEAP_PILE: u64 = 1 << 21;
+const CHEAP_PILE: u64 = 1 << 20;
 const CHEAP_WORK: u64 = 2_000_000_000;
 
 /// When the value of one pile is found. Those of a sum's piles are always needed.

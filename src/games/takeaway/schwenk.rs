@@ -3,7 +3,7 @@
 //! The losing openings are H(1) = 1 and H(k + 1) = H(k) + H(j), where j is least with C·H(j) ≥ H(k).
 //! Write a pile as their sum, greedily. The mover wins just when the limit covers the least term.
 //! This is Allen Schwenk's theorem, which `docs/takeaway.md` proves. Below 2^64 there are 64 terms
-//! for C = 1, 92 for C = 2, and a few million for the largest C.
+//! for C = 1, 92 for C = 2, and about 30 million for the largest C.
 
 use super::factor::Factor;
 use super::rules::Pile;
