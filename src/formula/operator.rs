@@ -95,7 +95,7 @@ impl Binary {
     }
 }
 
-fn gcd(mut a: u128, mut b: u128) -> u128 {
+pub fn gcd(mut a: u128, mut b: u128) -> u128 {
     while b != 0 {
         (a, b) = match (u64::try_from(a), u64::try_from(b)) {
             // Dividing in 64 bits is several times as fast.

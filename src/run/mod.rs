@@ -6,6 +6,7 @@ mod means;
 mod memory;
 mod observer;
 pub mod simd;
+mod sync;
 pub mod zeroed;
 
 pub use cancel::{Cancel, Saving};
@@ -13,3 +14,4 @@ pub use kernel::Kernel;
 pub use means::Run;
 pub use memory::Resident;
 pub use observer::{Details, Growth, Observer, Progress, Stage};
+pub use sync::lock;

@@ -23,10 +23,6 @@ impl Store {
         Store { run, folder }
     }
 
-    pub fn is_saving(&self) -> bool {
-        self.folder.is_some()
-    }
-
     /// The tables whose names start with `prefix`, less any that cannot be read.
     pub fn tables_named(&self, prefix: &str) -> impl Iterator<Item = Table> {
         self.files(prefix, ".gtab").filter_map(|path| Table::open(path).ok())

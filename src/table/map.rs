@@ -10,12 +10,13 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use memmap2::{Mmap, MmapOptions};
 use rustc_hash::FxHashMap;
 
 use super::layout::BLOCK;
+use crate::run::lock;
 use crate::text::show::printable;
 
 /// Every map of the process, with the name of its file.
@@ -174,8 +175,4 @@ pub fn name_at(address: usize, visit: impl FnOnce(Option<&str>)) {
     let found =
         maps.iter().flat_map(|maps| maps.iter()).find(|(map, _)| map.upgrade().is_some_and(has_it));
     visit(found.map(|(_, name)| name.as_str()));
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,7 +2,7 @@
 //! stderr is a terminal, and in any case says so when a job will be long.
 
 use std::io::{self, IsTerminal};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, Once};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::forecast::{Forecast, History};
 use super::streams::to_stderr;
-use crate::run::{Details, Observer, Progress};
+use crate::run::{Details, Observer, Progress, lock};
 use crate::text::show::{grouped, joined};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -43,13 +43,9 @@ struct Watched {
     next_roll_call: f64,
 }
 
-fn screen() -> MutexGuard<'static, Screen> {
-    SCREEN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Observer for Stderr {
     fn note(&self, note: &str) {
-        screen().say(note);
+        lock(&SCREEN).say(note);
     }
 
     fn begin(&self, stage: &Arc<Progress>) {
@@ -58,11 +54,11 @@ impl Observer for Stderr {
             let _ = thread::Builder::new().spawn(|| {
                 loop {
                     thread::sleep(TICK);
-                    screen().tick();
+                    lock(&SCREEN).tick();
                 }
             });
         });
-        screen().stages.push(Watched {
+        lock(&SCREEN).stages.push(Watched {
             progress: stage.clone(),
             details: Details::default(),
             has_moved: false,
@@ -75,7 +71,7 @@ impl Observer for Stderr {
 
     fn end(&self, stage: &Arc<Progress>) {
         let is_part = stage.details().name.is_some();
-        let mut screen = screen();
+        let mut screen = lock(&SCREEN);
         screen.stages.retain(|watched| !Arc::ptr_eq(&watched.progress, stage));
         if !is_part {
             screen.clear();

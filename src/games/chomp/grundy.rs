@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::rounds::{Rounds, Saving};
+use super::rounds::{Checkpointing, Rounds};
 use super::search::{check_countable, workers_that_fit};
 use super::shape::Shape;
 use super::sieve::{LeafBatch, Mexes, Passes, Record};
@@ -70,7 +70,7 @@ impl Grundy {
     }
 
     /// Every value, in lexicographic order of the shapes. The empty shape has the first place.
-    pub fn of_all(self, saving: Option<Saving>, run: &Run) -> Result<Zeroed<u16>> {
+    pub fn of_all(self, saving: Option<Checkpointing>, run: &Run) -> Result<Zeroed<u16>> {
         let (mut values, wanted) = (Zeroed::new(self.positions as usize + 1)?, self.positions);
         let in_a_row: Record<u16> = |values, first, found| {
             values[first as usize..]
@@ -91,7 +91,7 @@ impl Grundy {
     pub fn of_some(
         self,
         shapes: impl Iterator<Item = Shape>,
-        saving: Option<Saving>,
+        saving: Option<Checkpointing>,
         run: &Run,
     ) -> Result<Vec<u32>> {
         let ranks: Vec<u64> = shapes.map(|shape| self.passes.rank(shape.rows())).collect();
@@ -125,7 +125,7 @@ impl Grundy {
     fn fill<T: Pod + Send>(
         self,
         output: Output<T, impl Fn(u64, &mut [T], u32, &LeafBatch) -> usize + Send + Sync>,
-        saving: Option<Saving>,
+        saving: Option<Checkpointing>,
         run: &Run,
     ) -> Result<()> {
         let Output { mut items, wanted, share, in_a_row, in_a_leaf } = output;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::rounds::Saving;
+use super::rounds::Checkpointing;
 use super::search::Search;
 use super::shape::{Bite, Shape};
 use super::sink::{Batch, Sink};
@@ -28,7 +28,12 @@ impl Openings {
     }
 
     /// `search` is of the board laid flat.
-    pub fn find(board: &Shape, search: Search, saving: Option<Saving>, run: &Run) -> Result<Self> {
+    pub fn find(
+        board: &Shape,
+        search: Search,
+        saving: Option<Checkpointing>,
+        run: &Run,
+    ) -> Result<Self> {
         let flat = board.laid_flat();
         let (height, width) = (flat.height(), flat.width());
         let cells = (height + 1) * (width + 1);

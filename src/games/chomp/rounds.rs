@@ -22,14 +22,14 @@ const GRACE: Duration = Duration::from_secs(10);
 
 /// Where a run saves, and how often if not as usual.
 #[derive(Clone, Copy)]
-pub struct Saving<'a> {
+pub struct Checkpointing<'a> {
     pub checkpoint: &'a Checkpoint,
     pub interval: Option<Duration>,
 }
 
 pub struct Rounds<'a> {
     run: &'a Run,
-    saving: Option<Saving<'a>>,
+    saving: Option<Checkpointing<'a>>,
     stage: Stage,
     done: AtomicU64,
     total: u64,
@@ -40,7 +40,7 @@ pub struct Rounds<'a> {
 
 impl<'a> Rounds<'a> {
     /// For work on `total` of these `steps`.
-    pub fn new(steps: &str, total: u64, saving: Option<Saving<'a>>, run: &'a Run) -> Self {
+    pub fn new(steps: &str, total: u64, saving: Option<Checkpointing<'a>>, run: &'a Run) -> Self {
         let (stage, began) = (run.stage(steps, total).growing(Growth::Even), Instant::now());
         let next_save = began + saving.and_then(|saving| saving.interval).unwrap_or(FIRST_SAVE);
         Rounds {
@@ -72,7 +72,7 @@ impl<'a> Rounds<'a> {
                 done.store(to.number(done.load(Relaxed), u64::MAX)?, Relaxed);
                 transfer(workers, *next, to)
             };
-        if let Some(Saving { checkpoint, .. }) = self.saving
+        if let Some(Checkpointing { checkpoint, .. }) = self.saving
             && checkpoint.load_in_place(|from| all(workers, &mut next, &self.done, from))?
         {
             self.run.note(format_args!("Resuming from {}.", checkpoint.path().display()));
@@ -86,7 +86,8 @@ impl<'a> Rounds<'a> {
                 || self.is_over(),
                 |worker, task| visit(worker, task, &self),
             )?;
-            let Some(Saving { checkpoint, interval }) = self.saving.filter(|_| next < jobs) else {
+            let Some(Checkpointing { checkpoint, interval }) = self.saving.filter(|_| next < jobs)
+            else {
                 return Ok(());
             };
             let began = Instant::now();

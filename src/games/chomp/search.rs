@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::narrow::{Bound, Narrow, two_rows};
-use super::rounds::{Rounds, Saving};
+use super::rounds::{Checkpointing, Rounds};
 use super::shape::Shape;
 use super::sieve::Tops;
 use super::sink::Sink;
@@ -68,7 +68,12 @@ impl Search {
     }
 
     /// Hands every P-position to one of the sinks, of which there are at most `workers`.
-    pub fn run<K: Sink>(self, sinks: &mut [K], saving: Option<Saving>, run: &Run) -> Result<()> {
+    pub fn run<K: Sink>(
+        self,
+        sinks: &mut [K],
+        saving: Option<Checkpointing>,
+        run: &Run,
+    ) -> Result<()> {
         debug_assert!(sinks.len() <= if K::ORDERED { 1 } else { self.workers });
         let rounds = Rounds::new("positions", self.bound.positions() as u64, saving, run);
         run.parallel(|| {

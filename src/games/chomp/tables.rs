@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::grundy::{Grundy, ROUTES};
 use super::openings::Openings;
-use super::rounds::Saving;
+use super::rounds::Checkpointing;
 use super::search::Search;
 use super::shape::Shape;
 use super::sink::{Each, Keeper};
@@ -94,7 +94,7 @@ impl Tabulation {
             }
             let saving = |part: &str| {
                 let own = checkpoints.iter().find(|checkpoint| checkpoint.0 == part);
-                own.map(|(_, checkpoint)| Saving { checkpoint, interval })
+                own.map(|(_, checkpoint)| Checkpointing { checkpoint, interval })
             };
             self.write(writer, saving, &store.run)
         })?;
@@ -106,7 +106,7 @@ impl Tabulation {
     fn write<'a>(
         &self,
         writer: &mut Writer,
-        saving: impl Fn(&str) -> Option<Saving<'a>>,
+        saving: impl Fn(&str) -> Option<Checkpointing<'a>>,
         run: &Run,
     ) -> Result<()> {
         let table = self.table_bytes();
@@ -170,7 +170,7 @@ impl Tabulation {
         &self,
         search: Search,
         writer: &mut Writer,
-        saving: Option<Saving>,
+        saving: Option<Checkpointing>,
         run: &Run,
     ) -> Result<()> {
         let (height, fits_bytes) = (self.board.height(), self.board.width() <= u8::MAX.into());
@@ -205,7 +205,7 @@ impl Tabulation {
         search: Search,
         grundy: Option<Grundy>,
         writer: &mut Writer,
-        saving: impl Fn(&str) -> Option<Saving<'a>>,
+        saving: impl Fn(&str) -> Option<Checkpointing<'a>>,
         run: &Run,
     ) -> Result<()> {
         let (height, width) = (self.board.height() as u32, self.board.width() as u32);

@@ -3,7 +3,7 @@
 
 use rayon::slice::ParallelSliceMut;
 
-use super::rounds::Saving;
+use super::rounds::Checkpointing;
 use super::search::Search;
 use super::shape::Shape;
 use super::sink::{Each, Keeper};
@@ -37,7 +37,7 @@ pub fn p_positions(
     board: &Shape,
     search: Search,
     keeper: &mut dyn Keeper,
-    saving: Option<Saving>,
+    saving: Option<Checkpointing>,
     run: &Run,
 ) -> Result<()> {
     // The search gives column heights. With the last column most significant, their order is

@@ -3,12 +3,13 @@
 //! A job is done in steps 0, 1, 2, …, and may start a step once the job before it has finished that
 //! step. So several jobs run at once, one behind the other. A worker holds the memory of one
 //! running job: worker k takes the jobs k, k + workers, …. A worker that has to wait gives its
-//! thread back to rayon.
+//! thread back to rayon. The order of the tasks means that nobody waits for the lock on a step's data.
 
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use crate::error::{Error, Result};
+use crate::run::lock;
 
 /// One step of one job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,12 +47,6 @@ pub fn run<Worker: Send>(
     rayon::scope(|scope| wave.wake(scope, &mut lock(&wave.schedule), first % count));
     let mut schedule = lock(&wave.schedule);
     schedule.failure.take().map_or(Ok(schedule.end), Err)
-}
-
-/// Locks the data of a step. The order of the tasks means that nobody else holds it.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    // Rayon passes on the panic that poisoned it.
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Wave<'a, Worker> {

@@ -102,6 +102,13 @@ impl Sequence {
         }
     }
 
+    /// The largest value in the last period up to the heap `max`, if one is proved. With a saltus, no
+    /// earlier period has a larger one.
+    pub fn largest_in_last_period(&self, max: u64) -> u64 {
+        let heaps = (0..=max).rev().take(self.proof.map_or(0, |proof| proof.pattern.period));
+        heaps.filter_map(|heap| self.value(heap)).max().unwrap_or(0)
+    }
+
     /// G(`heap`), if the values or their period reach it.
     pub fn value(&self, heap: u64) -> Option<u64> {
         match self.proof {

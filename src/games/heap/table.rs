@@ -114,9 +114,7 @@ pub fn tabulate(
     solve(&mut sequence, end)?;
     if let (Some(proof), Until::Max) = (sequence.proof, goal.until) {
         // With a saltus, the last rows are the widest.
-        let last_round = (0..end as u64).rev().take(proof.pattern.period);
-        let largest = last_round.filter_map(|heap| sequence.value(heap)).max();
-        writer.make_room_for(&[largest.unwrap_or(0)])?;
+        writer.make_room_for(&[sequence.largest_in_last_period(end as u64 - 1)])?;
         let rows = (end as u64).saturating_sub(writer.rows());
         writer.reserve(rows as f64 * writer.header().record_size as f64, run)?;
         for first in (writer.rows()..end as u64).step_by(PIECE) {

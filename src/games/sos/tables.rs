@@ -89,16 +89,15 @@ pub fn boards_header(length: u64) -> Result<Header> {
 /// The stored table of every board of a length, and its name.
 pub fn boards(length: u64, store: &Store) -> Result<(Table, String)> {
     let name = format!("sos-exhaustive-{length}");
-    let fill =
-        |writer: &mut Writer| write_boards(length as u32, writer, store.is_saving(), &store.run);
+    let fill = |writer: &mut Writer| write_boards(length as u32, writer, &store.run);
     Ok((store.table(&name, boards_header(length)?, fill)?, name))
 }
 
 /// Solves every board of a length. A table that is not `saved` shares the memory with the solver.
-pub(super) fn write_boards(length: u32, writer: &mut Writer, saved: bool, run: &Run) -> Result<()> {
+pub(super) fn write_boards(length: u32, writer: &mut Writer, run: &Run) -> Result<()> {
     let boards = 3_f64.powi(length as i32);
     run.reserve(
-        if saved { boards } else { 2.0 * boards },
+        if writer.is_saved() { boards } else { 2.0 * boards },
         format!("solving all 3^{length} boards"),
     )?;
     writer.reserve(boards, run)?;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, bad_input, refuse};
+use crate::formula::gcd;
 use crate::text::number;
 use crate::text::show::{grouped, quoted};
 
@@ -54,10 +55,7 @@ impl FromStr for Factor {
             }
             _ => (number::whole(typed)?, 1),
         };
-        let (mut common, mut rest) = (denominator, numerator);
-        while rest > 0 {
-            (common, rest) = (rest, common % rest);
-        }
+        let common = gcd(numerator.into(), denominator.into()) as u64;
         if numerator < denominator {
             bad_input!("it must be at least 1");
         } else if numerator / common > LARGEST_TERM {

@@ -8,6 +8,9 @@ pub use dialect::{SPACES, before_comment};
 
 use crate::error::{Error, Result};
 
+/// The most records that may stand above a header.
+const LONGEST_TITLE: usize = 20;
+
 /// One row, without the quotes and the spaces around its fields. It has at least one field.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
@@ -72,6 +75,21 @@ impl<'a> Delimited<'a> {
 
     pub fn for_each(&self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<()> {
         self.visit_while(|record| visit(record).map(|()| true))
+    }
+
+    /// Visits the records below `header`, but for its repeats, as in files joined end to end.
+    pub fn for_each_below(
+        &self,
+        header: &Record,
+        mut visit: impl FnMut(&Record) -> Result<()>,
+    ) -> Result<()> {
+        let is_row = |record: &Record| record.line > header.line && record.fields != header.fields;
+        self.for_each(|record| if is_row(record) { visit(record) } else { Ok(()) })
+    }
+
+    /// The records among which to look for a header.
+    pub fn top(&self) -> Result<Vec<Record>> {
+        self.first(LONGEST_TITLE + 1)
     }
 
     /// The first `most` records.

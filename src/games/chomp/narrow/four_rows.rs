@@ -16,7 +16,8 @@ use crate::bitset::ones;
 use crate::error::Result;
 use crate::games::chomp::rounds::Rounds;
 use crate::games::chomp::sink::{Listed, Sink};
-use crate::games::chomp::wavefront::{Task, lock};
+use crate::games::chomp::wavefront::Task;
+use crate::run::lock;
 use crate::run::simd::Simd;
 
 /// The lengths of b, each with its sheet, in one step of the wavefront.

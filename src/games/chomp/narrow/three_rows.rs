@@ -18,7 +18,8 @@ use crate::bitset::{low_bits, ones};
 use crate::error::Result;
 use crate::games::chomp::rounds::Rounds;
 use crate::games::chomp::sink::{Listed, Sink};
-use crate::games::chomp::wavefront::{Task, lock};
+use crate::games::chomp::wavefront::Task;
+use crate::run::lock;
 use crate::run::simd::Simd;
 
 /// The strips of q in one step of the wavefront.

@@ -16,7 +16,8 @@ use super::recursion::{LeafBatch, Prepared};
 use super::worker::{self, Footprint, Piece, Worker};
 use crate::error::Result;
 use crate::games::chomp::rounds::Rounds;
-use crate::games::chomp::wavefront::{Task, lock};
+use crate::games::chomp::wavefront::Task;
+use crate::run::lock;
 use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
 

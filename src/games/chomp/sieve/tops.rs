@@ -11,7 +11,8 @@ use super::worker::{self, Footprint, Piece, Worker};
 use crate::error::Result;
 use crate::games::chomp::rounds::Rounds;
 use crate::games::chomp::sink::Sink;
-use crate::games::chomp::wavefront::{Task, lock};
+use crate::games::chomp::wavefront::Task;
+use crate::run::lock;
 use crate::run::simd::{Block, Simd};
 use crate::run::zeroed::Zeroed;
 

@@ -6,8 +6,6 @@ use crate::run::Run;
 use crate::text::delimited::{Delimited, Record};
 use crate::text::show::{counted, joined, quoted};
 
-/// The rows in which a header is looked for.
-const LONGEST_TITLE: usize = 20;
 const HEADINGS: [[&str; 2]; 6] = [
     ["from", "to"],
     ["source", "target"],
@@ -20,11 +18,11 @@ const HEADINGS: [[&str; 2]; 6] = [
 pub fn read<'a>(text: &str, is_adjacency_list: bool, run: &'a Run) -> Result<Moves<'a>> {
     // Brackets hold a name together, as networkx writes (1, 2), unless that spoils a list of pairs.
     let is_pair = |record: &Record| record.width() == 2 && !record.field(0).ends_with(',');
-    let (mut file, mut top) =
-        (Delimited::new(text), Delimited::new(text).first(LONGEST_TITLE + 1)?);
+    let mut file = Delimited::new(text);
+    let mut top = file.top()?;
     if !top.iter().all(is_pair) {
         file = Delimited::with_brackets(text);
-        top = file.first(LONGEST_TITLE + 1)?;
+        top = file.top()?;
     }
     let has_colons = !top.is_empty() && top.iter().all(|record| record.field(0).ends_with(':'));
     let moves = if is_adjacency_list || has_colons {
@@ -62,11 +60,8 @@ fn under_header<'a>(
     mut moves: Moves<'a>,
 ) -> Result<Moves<'a>> {
     let (columns, width) = (columns(header).unwrap_or_default(), header.width());
-    file.for_each(|record| {
-        // Files that were joined end to end repeat their header.
-        if record.line < header.line || record.fields == header.fields {
-            return Ok(());
-        } else if record.width() > width {
+    file.for_each_below(header, |record| {
+        if record.width() > width {
             let found = counted(record.width() as u64, "field");
             bad_input!("line {}: it has {found}, but the header has {width}", record.line);
         }

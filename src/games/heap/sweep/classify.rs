@@ -1,6 +1,6 @@
 //! Solving the games of a sweep, one to a thread.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::finding::{Finding, Findings};
@@ -8,7 +8,7 @@ use super::list::Games;
 use crate::error::Result;
 use crate::games::heap::sequence::Sequence;
 use crate::games::heap::{Rules, Values};
-use crate::run::{Growth, Run};
+use crate::run::{Growth, Run, lock};
 use crate::text::show::quoted;
 
 /// A finished game is saved within this, unless saving is slow.
@@ -63,23 +63,22 @@ pub fn classify(
     let ledger =
         Ledger { saved: findings.len(), findings, next_save: Instant::now() + SAVE_INTERVAL };
     let shared = Mutex::new((waiting.into_iter(), ledger));
-    let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
     // A thread that finds no game waiting helps with the steps of those that are left.
     let outcomes = run.on_each_thread(|_| {
-        let next = || lock().0.next();
+        let next = || lock(&shared).0.next();
         while let Some((code, rules)) = next() {
             let heaps = run.stage("heaps", max_n + 1).named(code);
             let sequence = solve(rules, max_n, each, |done| {
                 heaps.set(done as u64);
-                lock().1.save_if_due(&save)
+                lock(&shared).1.save_if_due(&save)
             });
             let finding = Finding::of(&sequence.map_err(|error| error.at(quoted(code)))?, max_n);
-            lock().1.findings.insert(code.clone(), finding);
+            lock(&shared).1.findings.insert(code.clone(), finding);
             stage.advance(1);
         }
         Ok(())
     });
-    let findings = std::mem::take(&mut lock().1.findings);
+    let findings = std::mem::take(&mut lock(&shared).1.findings);
     match outcomes.into_iter().collect::<Result<()>>() {
         Ok(()) => Ok(findings),
         Err(error) => save(&findings).and(Err(error)),

@@ -10,8 +10,6 @@ use crate::text::{number, printed};
 
 /// Of several in one header, the first is read.
 const HEADINGS: [&str; 5] = ["code", "rules", "octal", "set", "game"];
-/// The rows in which a header is looked for.
-const LONGEST_TITLE: usize = 20;
 
 /// Patterns, each with its line.
 type Listed = Vec<(usize, String)>;
@@ -20,7 +18,7 @@ impl Games {
     /// Adds the games in a file's text, and returns notes on what was left out or assumed.
     pub fn add_file(&mut self, text: &str, run: &Run) -> Result<Vec<String>> {
         let (file, mut notes) = (Delimited::with_brackets(text), Vec::new());
-        let top = file.first(LONGEST_TITLE + 1)?;
+        let top = file.top()?;
         let header = top.iter().position(|record| column(record).is_some());
         let title = &top[..header.unwrap_or(0)];
         if let Some(record) = title.iter().find(|record| is_game(record)) {
@@ -70,11 +68,7 @@ fn column(header: &Record) -> Option<usize> {
 
 fn in_column(file: Delimited, header: &Record, notes: &mut Vec<String>) -> Result<Listed> {
     let (column, mut listed, mut doubt) = (column(header).unwrap_or_default(), Vec::new(), None);
-    file.for_each(|record| {
-        // Files that were joined end to end repeat their header.
-        if record.line < header.line || record.fields == header.fields {
-            return Ok(());
-        }
+    file.for_each_below(header, |record| {
         // A set with no quotes spills into the next fields.
         let (line, pattern) = (record.line, record.field(column));
         let before_comment = record.fields.iter().take_while(|field| !field.starts_with('#'));

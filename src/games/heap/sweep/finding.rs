@@ -24,9 +24,8 @@ impl Finding {
     pub fn of(sequence: &Sequence, max_n: u64) -> Self {
         let mut largest = at_any_width!(&sequence.values, v => Tally::of(0, v, false).largest);
         let pattern = sequence.proof.map(|proof| proof.pattern);
-        if let Some(rising) = pattern.filter(|pattern| pattern.saltus > 0) {
-            let last_round = (0..=max_n).rev().take(rising.period);
-            largest = last_round.filter_map(|heap| sequence.value(heap)).fold(largest, u64::max);
+        if pattern.is_some_and(|pattern| pattern.saltus > 0) {
+            largest = largest.max(sequence.largest_in_last_period(max_n));
         }
         let period = pattern.filter(|pattern| pattern.saltus == 0);
         Finding { max_n, period: period.map(|p| (p.preperiod as u64, p.period as u64)), largest }
