@@ -162,8 +162,14 @@ fn sets_by_name_and_from_files() {
         [values("sub:primes"), values("sub:fibonacci")],
         ["0 0 1 1 2 2 3 3", "0 1 2 3 0 1 2 3"]
     );
-    for text in ["2 5 7", "Amounts\n2.0\n5.0\n7.0", "{2, 5,\n7}", " [1] 2 5 7", "V1\n2,5 # two\n7"]
-    {
+    for text in [
+        "2 5 7",
+        "Amounts\n2.0\n5.0\n7.0",
+        "{2, 5,\n7}",
+        " [1] 2 5 7",
+        "V1\n2,5 # two\n7",
+        ",2\n5,7",
+    ] {
         sandbox.write("set.txt", text);
         assert_eq!(
             sandbox.json("heap sub:@set.txt --max 7")["files"]["table"],
@@ -175,6 +181,7 @@ fn sets_by_name_and_from_files() {
     for (text, fault) in [
         ("1 2\n2 3\n3 5", "several columns"),
         ("n,amount\n1,2\n3,5", "several columns"),
+        ("Amounts: 2, 5\n7", "line 1"),
         ("x\n\"1,500\"", "one amount or two"),
     ] {
         sandbox.write("set.txt", text);

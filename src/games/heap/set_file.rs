@@ -19,8 +19,11 @@ impl Rules {
         if records.len() == 2 * MOST_AMOUNTS {
             return too_many();
         }
+        let is_amount = |field: &str| field.starts_with(|c: char| c.is_ascii_digit());
         let is_heading = |row: &&Record| {
-            row.field(0).starts_with(char::is_alphabetic) || row.field(0).is_empty()
+            let first = row.field(0);
+            (first.is_empty() || first.starts_with(char::is_alphabetic))
+                && !row.fields.iter().any(is_amount)
         };
         let (heading, rows) = records.split_at(records.iter().take_while(is_heading).count());
         if has_columns(heading.last(), rows) {
