@@ -32,8 +32,9 @@ impl Kernel {
         levels.into_iter().map_while(|(level, is_here)| is_here.then_some(Kernel(level))).collect()
     }
 
-    pub fn best() -> Kernel {
-        Kernel::available().pop().unwrap_or(Kernel::PORTABLE)
+    /// The one to take where none has been timed: AVX2, since AVX-512 is slower on some processors.
+    pub fn usual() -> Kernel {
+        Kernel::available().get(1).copied().unwrap_or(Kernel::PORTABLE)
     }
 
     /// The name that `--kernel` takes.
@@ -47,9 +48,9 @@ impl Kernel {
         }
     }
 
-    /// The width of a vector, for estimates of cost. Portable code is taken to get 16 bytes.
+    /// The width of a vector in the inner loops, for estimates of cost.
     pub fn vector_bytes(self) -> usize {
-        16 << self.0 as usize
+        if self.0 == Level::Portable { 16 } else { 32 }
     }
 
     /// Runs `work`, compiled for this instruction set.

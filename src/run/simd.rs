@@ -1,12 +1,22 @@
 //! Sets as blocks of bits, with the vector instructions that the compiler does not find by itself.
 #![allow(unsafe_code)]
 
+#[cfg(x86_kernels)]
+pub use super::kernel::Avx2;
+use crate::bitset;
+
 /// The unit in which bits are stored and combined.
 pub type Block = [u64; 4];
 pub const BLOCK_BITS: usize = 256;
 
 /// A square of 64 × 64 bits, a word to a row.
 pub type Tile = [u64; 64];
+
+/// The first 32 of `bytes`.
+#[inline(always)]
+pub fn load(bytes: &[u8]) -> Block {
+    bytemuck::pod_read_unaligned(&bytes[..size_of::<Block>()])
+}
 
 /// An instruction set. The methods given here are the portable ones.
 pub trait Simd: Copy + Send + Sync {
@@ -35,6 +45,70 @@ pub trait Simd: Copy + Send + Sync {
     #[inline(always)]
     fn occupied(self, block: Block) -> u32 {
         (0..4).fold(0, |bits, word| bits | u32::from(block[word] != 0) << word)
+    }
+
+    #[inline(always)]
+    fn sum(self, a: Block, b: Block) -> Block {
+        std::array::from_fn(|word| a[word] ^ b[word])
+    }
+
+    #[inline(always)]
+    fn is_empty(self, block: Block) -> bool {
+        block.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    /// All ones in each byte that the two blocks have the same, and zeros in the others.
+    #[inline(always)]
+    fn equal_bytes(self, a: Block, b: Block) -> Block {
+        let [a, b]: [[u8; 32]; 2] = bytemuck::cast([a, b]);
+        let equal: [u8; 32] = std::array::from_fn(|at| u8::from(a[at] == b[at]).wrapping_neg());
+        bytemuck::cast(equal)
+    }
+
+    /// How many bytes are not zero, in up to 255 blocks.
+    #[inline(always)]
+    fn occupied_bytes(self, count: usize, block: impl Fn(usize) -> Block) -> usize {
+        let mut occupied = [0_u8; 32];
+        for at in 0..count {
+            let bytes: [u8; 32] = bytemuck::cast(block(at));
+            for lane in 0..32 {
+                occupied[lane] = occupied[lane].wrapping_add(u8::from(bytes[lane] != 0));
+            }
+        }
+        occupied.iter().map(|&count| usize::from(count)).sum()
+    }
+
+    /// The same `bit` of all the bytes.
+    #[inline(always)]
+    fn bit_of_each_byte(self, block: Block, bit: usize) -> u32 {
+        (0..4).fold(0, |bits, word| {
+            let ones = u64::from_le(block[word]) >> bit & u64::from_le_bytes([1; 8]);
+            bits | ((ones.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32) << (8 * word)
+        })
+    }
+
+    /// The bits of `block` and then of `next`, without the first `bits`, which are fewer than 64.
+    #[inline(always)]
+    fn shifted_down(self, block: Block, next: Block, bits: u32) -> Block {
+        let above = [block[1], block[2], block[3], next[0]];
+        std::array::from_fn(|word| block[word] >> bits | above[word] << 1 << (63 - bits))
+    }
+
+    /// Moves bit i of each byte to bit i xor `by`, for `by` below 8.
+    #[inline(always)]
+    fn xor_places<const BLOCKS: usize>(
+        self,
+        mut blocks: [Block; BLOCKS],
+        by: usize,
+    ) -> [Block; BLOCKS] {
+        for span in [1, 2, 4] {
+            if by & span != 0 {
+                for word in blocks.as_flattened_mut() {
+                    *word = bitset::xor_places(*word, span);
+                }
+            }
+        }
+        blocks
     }
 
     /// A bit for each row in which some bit of `wanted` is set in both tiles.
@@ -71,8 +145,48 @@ mod x86 {
 
     use bytemuck::cast;
 
-    use super::{Block, Simd, Tile};
-    use crate::run::kernel::Avx2;
+    use super::{Avx2, Block, Simd, Tile};
+
+    /// For each xor of places, what it makes of the low half of a byte, and of the high half.
+    static MOVED_NIBBLES: [[[u8; 32]; 2]; 8] = {
+        let (mut tables, mut entry) = ([[[0; 32]; 2]; 8], 0);
+        while entry < 8 * 2 * 32 * 4 {
+            let (by, half, nibble, bit) = (entry / 256, entry / 128 % 2, entry / 4 % 32, entry % 4);
+            tables[by][half][nibble] |= (nibble as u8 >> bit & 1) << ((4 * half + bit) ^ by);
+            entry += 1;
+        }
+        tables
+    };
+
+    impl Avx2 {
+        /// For each byte of `indices`, which is below 16, that byte of its half of `table`.
+        #[inline(always)]
+        pub fn look_up(self, table: Block, indices: Block) -> Block {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            cast(unsafe { _mm256_shuffle_epi8(cast(table), cast(indices)) })
+        }
+
+        /// Bit j of word i becomes bit i of byte j.
+        #[inline(always)]
+        pub fn transpose(self, words: [u16; 8]) -> [u8; 16] {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            cast(unsafe {
+                let halves = _mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15);
+                let mut squares = _mm_shuffle_epi8(cast(words), halves);
+                // Each step swaps the corners of the squares of one size.
+                for (by, corners) in
+                    [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)]
+                {
+                    let by = _mm_cvtsi32_si128(by);
+                    let differ = _mm_xor_si128(squares, _mm_srl_epi64(squares, by));
+                    let differ = _mm_and_si128(differ, _mm_set1_epi64x(corners));
+                    squares =
+                        _mm_xor_si128(squares, _mm_xor_si128(differ, _mm_sll_epi64(differ, by)));
+                }
+                squares
+            })
+        }
+    }
 
     /// It serves for AVX-512 too, since a block is 256 bits.
     impl Simd for Avx2 {
@@ -109,6 +223,80 @@ mod x86 {
         }
 
         #[inline(always)]
+        fn sum(self, a: Block, b: Block) -> Block {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            cast(unsafe { _mm256_xor_si256(cast(a), cast(b)) })
+        }
+
+        #[inline(always)]
+        fn is_empty(self, block: Block) -> bool {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            unsafe { _mm256_testz_si256(cast(block), cast(block)) == 1 }
+        }
+
+        #[inline(always)]
+        fn equal_bytes(self, a: Block, b: Block) -> Block {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            cast(unsafe { _mm256_cmpeq_epi8(cast(a), cast(b)) })
+        }
+
+        #[inline(always)]
+        fn occupied_bytes(self, count: usize, block: impl Fn(usize) -> Block) -> usize {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            let empty: [u64; 4] = cast(unsafe {
+                let (mut empty, zero) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+                for at in 0..count {
+                    empty = _mm256_sub_epi8(empty, _mm256_cmpeq_epi8(cast(block(at)), zero));
+                }
+                _mm256_sad_epu8(empty, zero)
+            });
+            32 * count - empty.iter().sum::<u64>() as usize
+        }
+
+        #[inline(always)]
+        fn bit_of_each_byte(self, block: Block, bit: usize) -> u32 {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            unsafe {
+                let raised = _mm256_sll_epi16(cast(block), _mm_cvtsi32_si128(7 - bit as i32));
+                _mm256_movemask_epi8(raised) as u32
+            }
+        }
+
+        #[inline(always)]
+        fn shifted_down(self, block: Block, next: Block, bits: u32) -> Block {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            cast(unsafe {
+                let above = _mm256_blend_epi32::<0b11>(cast(block), cast(next));
+                let above = _mm256_permute4x64_epi64::<0b00_11_10_01>(above);
+                let [down, up] = [bits, 64 - bits].map(i64::from);
+                let lower = _mm256_srlv_epi64(cast(block), _mm256_set1_epi64x(down));
+                _mm256_or_si256(lower, _mm256_sllv_epi64(above, _mm256_set1_epi64x(up)))
+            })
+        }
+
+        #[inline(always)]
+        fn xor_places<const BLOCKS: usize>(
+            self,
+            mut blocks: [Block; BLOCKS],
+            by: usize,
+        ) -> [Block; BLOCKS] {
+            let [low, high]: [__m256i; 2] = cast(MOVED_NIBBLES[by % 8]);
+            for block in &mut blocks {
+                // SAFETY: `self` exists, so the processor has AVX2.
+                *block = cast(unsafe {
+                    let (bytes, nibble) = (cast(*block), _mm256_set1_epi8(15));
+                    let upper = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble);
+                    let lower = _mm256_and_si256(bytes, nibble);
+                    _mm256_or_si256(
+                        _mm256_shuffle_epi8(low, lower),
+                        _mm256_shuffle_epi8(high, upper),
+                    )
+                });
+            }
+            blocks
+        }
+
+        #[inline(always)]
         fn rows_that_intersect(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
             let (a, b) = (a.as_chunks().0, b.as_chunks().0);
             let mut rows = 0;
@@ -117,6 +305,48 @@ mod x86 {
                 rows |= u64::from(self.occupied(room)) << (4 * k);
             }
             rows
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::run::Kernel;
+    use crate::testing::seeded;
+
+    fn assert_as_byte_by_byte(simd: impl Simd, [a, b]: [[u8; 32]; 2], by: usize) {
+        let (block, other): (Block, Block) = (load(&a), load(&b));
+        let bytes = |byte: &dyn Fn(usize) -> u8| load(&std::array::from_fn::<u8, 32, _>(byte));
+        assert_eq!(simd.sum(block, other), bytes(&|at| a[at] ^ b[at]));
+        assert_eq!(
+            simd.equal_bytes(block, other),
+            bytes(&|at| if a[at] == b[at] { 255 } else { 0 })
+        );
+        let moved = |byte: u8| (0..8).map(|bit| (byte >> bit & 1) << (bit ^ by)).sum();
+        assert_eq!(simd.xor_places([block], by), [bytes(&|at| moved(a[at]))]);
+        let bits = (0..32).map(|at| u32::from(a[at] >> by & 1) << at);
+        assert_eq!(simd.bit_of_each_byte(block, by), bits.sum::<u32>());
+        let occupied = [a, b].as_flattened().iter().filter(|&&byte| byte != 0).count();
+        assert_eq!(simd.occupied_bytes(2, |at| [block, other][at]), occupied);
+        let both = [a, b].concat();
+        let shifted = bytes(&|at| (u16::from_le_bytes([both[at], both[at + 1]]) >> by) as u8);
+        assert_eq!(simd.shifted_down(block, other, by as u32), shifted);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn each_instruction_set_does_as_a_plain_loop(
+            bytes in prop::array::uniform2(prop::array::uniform32(prop_oneof![0..2_u8, any::<u8>()])),
+            by in 0..8_usize,
+        ) {
+            for kernel in Kernel::available() {
+                with_simd!(kernel, |simd| assert_as_byte_by_byte(simd, bytes, by));
+            }
         }
     }
 }

@@ -125,6 +125,22 @@ pub fn sync_plainly(file: &File) -> io::Result<()> {
     Ok(rustix::fs::fsync(file)?)
 }
 
+/// Has the system begin to put `file` on disk, so that a later sync has less to wait for.
+pub fn begin_sync(file: &File) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the descriptor is open, and the call is given no memory. The sync reports any failure.
+    unsafe {
+        libc::sync_file_range(
+            std::os::fd::AsRawFd::as_raw_fd(file),
+            0,
+            0,
+            libc::SYNC_FILE_RANGE_WRITE,
+        );
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = file;
+}
+
 /// Makes a rename in `folder` last through a loss of power, where the file system can.
 pub fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());

@@ -44,6 +44,8 @@ pub fn sync_plainly(file: &File) -> io::Result<()> {
     file.sync_all()
 }
 
+pub fn begin_sync(_: &File) {}
+
 pub fn sync_folder(_: &Path) {}
 
 /// A new file takes its rights from its folder.

@@ -3,6 +3,11 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
+use crate::system;
+
+/// The disk is set to work each time that a file has grown by this much.
+const UNSYNCED: u64 = 4 << 20;
+
 pub enum Medium {
     File(File),
     Memory(Vec<u8>),
@@ -13,7 +18,11 @@ impl Medium {
         match self {
             Medium::File(file) => {
                 file.seek(SeekFrom::Start(at))?;
-                file.write_all(bytes)
+                file.write_all(bytes)?;
+                if (at + bytes.len() as u64) / UNSYNCED > at / UNSYNCED {
+                    system::begin_sync(file);
+                }
+                Ok(())
             }
             Medium::Memory(memory) => {
                 let at = at as usize;

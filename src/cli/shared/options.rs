@@ -138,14 +138,17 @@ impl MachineOptions {
         if self.threads > Some(MOST_THREADS) {
             refuse!("--threads goes up to {MOST_THREADS}");
         }
-        let chosen = |kernel: &Kernel| self.kernel == "auto" || self.kernel == kernel.name();
-        let Some(kernel) = Kernel::available().into_iter().rfind(chosen) else {
+        let forced = Kernel::available().into_iter().find(|kernel| self.kernel == kernel.name());
+        if forced.is_none() && self.kernel != "auto" {
             refuse!("the {} kernel cannot run on this processor, or in this build", self.kernel);
-        };
-        let run = signalled_run(self.threads.unwrap_or(0) as usize)?;
+        }
+        let mut run = signalled_run(self.threads.unwrap_or(0) as usize)?;
+        if let Some(kernel) = forced {
+            run = run.with_kernel(kernel);
+        }
         let memory = self.memory.unwrap_or(run.memory);
         budget::hold(memory, run.threads);
-        Ok(Run { memory, kernel, observer: (!self.quiet).then(|| Arc::new(Stderr) as _), ..run })
+        Ok(Run { memory, observer: (!self.quiet).then(|| Arc::new(Stderr) as _), ..run })
     }
 }
 

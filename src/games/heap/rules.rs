@@ -90,12 +90,6 @@ impl Rules {
         }
     }
 
-    /// The amounts whose digit has this bit, ascending, in a game with a largest take.
-    pub(crate) fn takes_leaving(&self, bit: u8) -> Vec<usize> {
-        let takes = self.takes(self.largest_take().unwrap_or(0));
-        takes.filter(|&(_, digit)| digit & bit != 0).map(|(taken, _)| taken as usize).collect()
-    }
-
     pub(crate) fn splits_unequally(&self) -> bool {
         self.0 == Form::Grundy
     }

@@ -3,7 +3,7 @@
 use super::Rules;
 use super::general::General;
 use super::octal::{Census, Octal, best_space};
-use super::rules::{Form, THREE_HEAPS, TWO_HEAPS};
+use super::rules::{Form, NOTHING, THREE_HEAPS, TWO_HEAPS};
 use super::subtraction::Subtraction;
 use super::values::{Values, at_any_width};
 use crate::error::Result;
@@ -77,8 +77,18 @@ impl Solver {
 }
 
 impl Rules {
-    /// Whether moves take a bounded amount, and some split a heap, never in more than two.
+    /// Whether some move splits a heap, never in more than two, and only a bounded amount can be
+    /// taken short of the whole heap.
     pub(super) fn has_sparse_solver(&self) -> bool {
-        self.largest_take().is_some() && self.may_leave(TWO_HEAPS) && !self.may_leave(THREE_HEAPS)
+        let is_bounded = match &self.0 {
+            Form::Code { tail, .. } => tail.iter().all(|digit| digit & !NOTHING == 0),
+            _ => true,
+        };
+        is_bounded && self.may_leave(TWO_HEAPS) && !self.may_leave(THREE_HEAPS)
+    }
+
+    /// Whether the same moves are open to all large heaps too, as the window theorem requires.
+    pub(super) fn has_window(&self) -> bool {
+        self.has_sparse_solver() && self.largest_take().is_some()
     }
 }

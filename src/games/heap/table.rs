@@ -54,7 +54,7 @@ impl Goal {
 
     /// A search for a period with no end given. Where no theorem could prove one, it is brief.
     pub fn open_search(rules: &Rules, is_window: bool) -> Self {
-        let can_prove = Theorem::of(rules).is_some() || is_window && rules.has_sparse_solver();
+        let can_prove = Theorem::of(rules).is_some() || is_window && rules.has_window();
         let max = if can_prove { USUAL_SEARCH } else { period::brief_search(rules) as u64 };
         Goal { max, until: Until::Pattern }
     }

@@ -16,7 +16,7 @@ pub const ANY_RULES: &str = r"[048C]\.[0-79CF]{1,3}(\[[0-7F]{1,2}\])?|0\.[0-3]{1
 
 /// Solves to each of `ends` with a new solver, which never stops for a period.
 pub fn solve(rules: &Rules, ends: &[usize], kernel: Kernel) -> Vec<u64> {
-    let (mut values, run) = (Values::default(), Run { kernel, ..Run::default() });
+    let (mut values, run) = (Values::default(), Run::default().with_kernel(kernel));
     for &end in ends {
         let mut solver = Solver::new(rules, &values, end);
         while values.len() < end {
@@ -27,7 +27,7 @@ pub fn solve(rules: &Rules, ends: &[usize], kernel: Kernel) -> Vec<u64> {
 }
 
 /// G(`heap`) by the definition, given the values of the smaller heaps.
-fn from_smaller(rules: &Rules, heap: u64, values: &[u64]) -> u64 {
+pub fn from_smaller(rules: &Rules, heap: u64, values: &[u64]) -> u64 {
     by_options(rules, Convention::Normal, &heap, |&part| Ok(values[part as usize])).unwrap()
 }
 
@@ -61,7 +61,7 @@ fn far_terms_and_late_rare_heaps_agree_with_the_definition() {
     for (code, end) in [("0.6", 30_000), ("0.161", 40_000), ("0.376", 40_000), ("grundy", 100_000)]
     {
         let rules = code.parse().unwrap();
-        let best = solve(&rules, &[end], Kernel::best());
+        let best = solve(&rules, &[end], Kernel::usual());
         for heap in (end - 9000..end).step_by(37) {
             assert_eq!(best[heap], from_smaller(&rules, heap as u64, &best));
         }
@@ -71,8 +71,21 @@ fn far_terms_and_late_rare_heaps_agree_with_the_definition() {
 }
 
 #[test]
+fn a_tail_that_only_clears_heaps_agrees_with_the_definition() {
+    // In the last three, parity makes the option 0 a common one for every other heap.
+    for code in ["0.6[1]", "0.167[01]", "0.77[1]", "4.[1]", "0.104[1]", "0.106[001]", "0.104[01]"] {
+        let rules = code.parse().unwrap();
+        let plain = by_definition(&rules, 4000);
+        for kernel in Kernel::available() {
+            let solved = solve(&rules, &[2500, 4001], kernel);
+            assert_eq!(first_difference(&solved, &plain), None, "{code} on {kernel:?}");
+        }
+    }
+}
+
+#[test]
 fn values_widen_past_sixteen_bits() {
-    let values = solve(&"allbut:1".parse().unwrap(), &[100, 140_000], Kernel::best());
+    let values = solve(&"allbut:1".parse().unwrap(), &[100, 140_000], Kernel::usual());
     assert!((0..).zip(values).all(|(heap, value)| value == heap / 2));
 }
 
@@ -82,14 +95,21 @@ proptest! {
     #[test]
     fn octal_games_agree_with_the_definition(code in OCTAL, pause in 0..1500_usize) {
         let rules = code.parse().unwrap();
-        let solved = solve(&rules, &[pause, 1501], Kernel::best());
+        let solved = solve(&rules, &[pause, 1501], Kernel::usual());
+        prop_assert_eq!(first_difference(&solved, &by_definition(&rules, 1500)), None);
+    }
+
+    #[test]
+    fn tails_agree_with_the_definition(code in r"[04]\.[0-7]{0,2}[4-7]\[[01]{0,2}1\]") {
+        let rules = code.parse().unwrap();
+        let solved = solve(&rules, &[1501], Kernel::usual());
         prop_assert_eq!(first_difference(&solved, &by_definition(&rules, 1500)), None);
     }
 
     #[test]
     fn long_codes_agree_with_the_definition(code in r"0\.[0-7]{2}0{40,130}[1-7]0{0,9}[1-7]") {
         let rules = code.parse().unwrap();
-        let solved = solve(&rules, &[1501], Kernel::best());
+        let solved = solve(&rules, &[1501], Kernel::usual());
         prop_assert_eq!(first_difference(&solved, &by_definition(&rules, 1500)), None);
     }
 }
@@ -100,7 +120,7 @@ proptest! {
     #[test]
     fn all_other_rules_agree_with_the_definition(code in ANY_RULES, pause in 0..90_usize) {
         let rules = code.parse().unwrap();
-        prop_assert_eq!(solve(&rules, &[pause, 91], Kernel::best()), by_definition(&rules, 90));
+        prop_assert_eq!(solve(&rules, &[pause, 91], Kernel::usual()), by_definition(&rules, 90));
     }
 
     #[test]

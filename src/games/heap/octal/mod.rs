@@ -1,4 +1,5 @@
-//! The solver for Grundy's game, and for finite octal codes in which some move splits a heap.
+//! The solver for Grundy's game, and for octal codes in which some move splits a heap. A code may
+//! have a tail of the digits 0 and 1, which only gives some heaps the option 0.
 //!
 //! ```text
 //! G(n) = mex({G(n − k)} ∪ {G(i) xor G(n − k − i)})
@@ -28,7 +29,10 @@ use sparse::Sparse;
 
 use super::Rules;
 use super::values::Values;
-use crate::run::Run;
+use crate::run::{Race, Run};
+
+/// The seconds for which the sparse method keeps to the usual kernel, before it times the others.
+const UNTIMED: f64 = 2.0;
 
 pub struct Octal {
     classifier: Classifier,
@@ -36,6 +40,8 @@ pub struct Octal {
     sparse: Option<Sparse>,
     /// The heap at which the sparse method last gave up.
     gave_up_at: Option<usize>,
+    /// Among the run's kernels, on the batches of the sparse method.
+    race: Option<Race>,
 }
 
 impl Octal {
@@ -46,7 +52,7 @@ impl Octal {
     /// Carries on from `len` values, from which some heaps after `head` have been cut out.
     pub fn after_cut(rules: &Rules, census: Census, len: usize, head: usize) -> Self {
         let classifier = Classifier::new(Moves::of(rules), census, len, head);
-        Octal { classifier, dense: Dense::new(), sparse: None, gave_up_at: None }
+        Octal { classifier, dense: Dense::new(), sparse: None, gave_up_at: None, race: None }
     }
 
     /// Solves some more heaps below `end`, and shows the checked values to `meanwhile`, which may
@@ -68,7 +74,15 @@ impl Octal {
         }
         match &mut self.sparse {
             Some(sparse) => {
-                if !sparse.advance(values, &mut self.classifier, end, run.kernel, meanwhile) {
+                let usual = run.kernels.iter().position(|&kernel| kernel == run.kernel);
+                let race = || Race::new(run.kernels.len(), usual.unwrap_or(0), UNTIMED);
+                let goes_on = self.race.get_or_insert_with(race).step(|way| {
+                    let (start, kernel) = (values.len(), run.kernels[way]);
+                    let goes_on =
+                        sparse.advance(values, &mut self.classifier, end, kernel, meanwhile);
+                    (goes_on, values.len() - start)
+                });
+                if !goes_on {
                     (self.sparse, self.gave_up_at) = (None, Some(values.len()));
                 }
             }

@@ -37,10 +37,22 @@ impl Space {
     pub fn common_value(self, rank: u16, heap: u16) -> u16 {
         let bit = self.lowest_bit() as u16;
         let value = (rank & !(bit - 1)) << 1 | rank & (bit - 1);
+        value | bit & self.class(value, heap).wrapping_sub(1)
+    }
+
+    /// The rank of `value`, if that is common for `heap`. It is narrow for the same reason.
+    #[inline(always)]
+    pub fn common_rank(self, value: u16, heap: u16) -> Option<u16> {
+        let below = self.lowest_bit() as u16 - 1;
+        (self.class(value, heap) == 1).then_some(value >> 1 & !below | value & below)
+    }
+
+    /// 0 for a rare value, and 1 for a common one.
+    #[inline(always)]
+    fn class(self, value: u16, heap: u16) -> u16 {
         let parity_term =
             (heap ^ self.parity.unwrap_or(0) as u16) & u16::from(self.parity.is_some());
-        let class = ((value & self.mask as u16).count_ones() as u16 ^ parity_term) & 1;
-        value | bit & class.wrapping_sub(1)
+        ((value & self.mask as u16).count_ones() as u16 ^ parity_term) & 1
     }
 
     #[inline(always)]

@@ -11,7 +11,8 @@ use std::ops::Range;
 use crate::games::heap::values::{Value, Values};
 
 const STARTS_AT_ONCE: usize = 64;
-const OFFSETS: usize = 4;
+/// The offsets are compared in two rounds, since the first often settles it.
+const OFFSETS: usize = 8;
 const PIECE: usize = 512;
 
 /// The last of `starts` at which `values` has `run`, which is not empty.
@@ -58,15 +59,15 @@ impl<'a, V: Value> Finder<'a, V> {
     fn among(&mut self, values: &[V], starts: Range<usize>, backwards: bool) -> Option<usize> {
         if starts.len() == STARTS_AT_ONCE {
             let mut possible = [true; STARTS_AT_ONCE];
-            for offset in self.offsets {
-                let compared = &values[starts.start + offset..][..STARTS_AT_ONCE];
-                possible
-                    .iter_mut()
-                    .zip(compared)
-                    .for_each(|(possible, &v)| *possible &= v == self.run[offset]);
-            }
-            if possible == [false; STARTS_AT_ONCE] {
-                return None;
+            for offsets in self.offsets.chunks(OFFSETS / 2) {
+                for &offset in offsets {
+                    let compared = &values[starts.start + offset..][..STARTS_AT_ONCE];
+                    let is_there = compared.iter().map(|&value| value == self.run[offset]);
+                    possible.iter_mut().zip(is_there).for_each(|(possible, is)| *possible &= is);
+                }
+                if !possible.iter().fold(false, |any, possible| any | possible) {
+                    return None;
+                }
             }
         }
         let is_at = |&start: &usize| self.is_at(values, start);

@@ -58,7 +58,7 @@ proptest! {
     #[test]
     fn no_prefix_gives_a_false_proof(code in prop_oneof![OCTAL, ANY_RULES]) {
         let rules = code.parse().unwrap();
-        let values = solve(&rules, &[if Theorem::of(&rules).is_some() { 700 } else { 1 }], Kernel::best());
+        let values = solve(&rules, &[if Theorem::of(&rules).is_some() { 700 } else { 1 }], Kernel::usual());
         let proofs: Vec<_> = (0..=values.len().min(200)).map(|len| proof(&rules, &values[..len])).collect();
         if let Some(first) = proofs.iter().flatten().next() {
             let Pattern { preperiod, period, saltus } = first.pattern;

@@ -78,7 +78,7 @@ impl Job<'_> {
                 if sequence.proof.is_some() || sequence.values.len() as u64 > self.goal.max {
                     return self.summarise(&sequence);
                 }
-                if !self.rules.has_sparse_solver() {
+                if !self.rules.has_window() {
                     return Err(self.cannot_slide());
                 }
                 Box::new(Sliding::new(self.head, sequence.values))
@@ -91,7 +91,7 @@ impl Job<'_> {
     /// Solves the heaps that come before the first cut.
     fn start(&self, mut values: Values, stage: &Stage, run: &Run) -> Result<Sequence> {
         let capacity = Cursor::capacity(self.head) as u64;
-        let can_end = self.rules.has_sparse_solver() || Theorem::of(self.rules).is_some();
+        let can_end = self.rules.has_window() || Theorem::of(self.rules).is_some();
         if self.goal.max >= capacity && !can_end {
             return Err(self.cannot_slide());
         }
@@ -158,7 +158,7 @@ impl Job<'_> {
         if let Some(proof) = proof {
             tally.add_by_period(proof.pattern, values, solved + 1..max_n + 1);
         }
-        let rare = (proof.is_none() && self.rules.has_sparse_solver()).then(|| {
+        let rare = (proof.is_none() && self.rules.has_window()).then(|| {
             let mut census = Census::default();
             at_any_width!(values, values => census.add(1, &values[1..]));
             Rare::of(self.rules, &census, values)

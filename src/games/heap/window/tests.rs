@@ -21,7 +21,7 @@ fn the_window_counts_as_the_table_does_and_carries_on_from_a_checkpoint() {
         [("0.167", 1 << 13), ("0.104", 1 << 12), ("0.454", 1 << 12), ("0.77", 256), ("nim", 256)]
     {
         let rules = code.parse().unwrap();
-        let values = solve(&rules, &[if head > 256 { 150_002 } else { 3000 }], Kernel::best());
+        let values = solve(&rules, &[if head > 256 { 150_002 } else { 3000 }], Kernel::usual());
         let values: Vec<u32> = values.into_iter().map(|value| value as u32).collect();
         let checkpoint =
             Checkpoint::claim(&folder.path().join(code), code, &Run::default()).unwrap();

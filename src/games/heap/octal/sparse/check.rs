@@ -12,31 +12,34 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::bitmaps::{self, Bitmaps, Heaps, SEGMENT, WORDS};
+use super::bitmaps::{self, BLOCKS, Bitmaps, Heaps, SEGMENT};
 use super::probes::{self, Candidates, LARGEST_PART, ProbeGroup};
 use super::ranks;
+use super::witness::{self, SmallParts};
 use crate::bitset;
 use crate::games::heap::octal::classifier::Classifier;
-use crate::games::heap::octal::search;
+use crate::games::heap::octal::moves::Moves;
 use crate::games::heap::octal::space::Space;
 use crate::games::heap::values::Values;
 use crate::run::Kernel;
+use crate::run::simd::{BLOCK_BITS, Portable, Simd, with_simd};
 
 /// Until there are this many heaps, the frequencies of their values say little about later ones.
 pub const WARM_UP: usize = 1 << 16;
 /// The most probes that are prepared for one rare value.
 const MOST_PROBES: usize = 2048;
 /// With no more heaps than this open in a segment, searching is quicker than more probes.
-const FEW_OPEN: usize = 8;
+const FEW_OPEN: usize = 16;
 /// Probes are trained on this many segments.
 pub const TRAINING_SEGMENTS: usize = 8;
 /// Training the probes of one value takes about as long as applying this many groups.
-const TRAINING_COST: usize = 3000;
+const TRAINING_COST: usize = 500;
 
 pub struct Checker {
     space: Space,
     bitmaps: Bitmaps,
     candidates: Candidates,
+    small_parts: SmallParts,
     /// For each rank, the probes for its rare value. They are made when first needed.
     groups: Vec<OnceLock<Vec<ProbeGroup>>>,
     /// For each rank, how many groups have been applied; `None` once its probes are trained.
@@ -59,8 +62,9 @@ impl Checker {
             ranks::latest(values, classifier, (largest_part + largest_take).next_multiple_of(64));
         Checker {
             space: classifier.space,
-            bitmaps: Bitmaps::new(earlier, frequencies.len(), longest_batch),
+            bitmaps: Bitmaps::new(&earlier, frequencies.len(), longest_batch),
             candidates: Candidates::new(values, classifier, largest_part, frequencies),
+            small_parts: SmallParts::new(values, classifier, largest_part),
             groups: vec![OnceLock::new(); frequencies.len()],
             spent: frequencies.iter().map(|_| Some(AtomicUsize::new(0))).collect(),
             decoded: Vec::new(),
@@ -76,10 +80,13 @@ impl Checker {
         kernel: Kernel,
     ) -> bool {
         let start = values.len();
+        with_simd!(kernel, |simd| simd.run(
+            #[inline(always)]
+            || self.bitmaps.fill(guessed, simd),
+        ));
         kernel.vectorise(
             #[inline(always)]
             || {
-                self.bitmaps.fill(guessed);
                 self.decode(guessed, start);
                 values.extend(&self.decoded);
             },
@@ -90,18 +97,16 @@ impl Checker {
         let with_guesses: &Values = values;
         let failed =
             (0..guessed.len().div_ceil(SEGMENT)).into_par_iter().find_map_first(|segment| {
-                let mut unwitnessed = kernel.vectorise(
+                let mut open = with_simd!(kernel, |simd| simd.run(
                     #[inline(always)]
-                    || self.unwitnessed(start, segment),
-                );
+                    || self.unwitnessed((start, segment), with_guesses, &classifier.moves, simd),
+                ));
                 // After a wrong guess many later ones lack a witness too, and each would cost a
                 // search of all its splits. Only the first is wanted, so the heaps are searched in
                 // order.
-                unwitnessed.sort_unstable();
-                let unwitnessed = unwitnessed.into_iter().map(|(place, value)| {
-                    (start + segment * SEGMENT + usize::from(place), usize::from(value))
-                });
-                { unwitnessed }.find(|&need| !has_witness(with_guesses, classifier, need, kernel))
+                open.sort_unstable();
+                open.into_iter()
+                    .find(|&need| !witness::exists(with_guesses, classifier, need, kernel))
             });
         if let Some((heap, _)) = failed {
             values.truncate(heap);
@@ -120,56 +125,93 @@ impl Checker {
 
     /// Calls `visit` with each rare value, and the heaps of a segment that need it as an option.
     #[inline(always)]
-    fn for_each_need(&self, start: usize, segment: usize, mut visit: impl FnMut(usize, Heaps)) {
+    fn for_each_need(
+        &self,
+        (start, segment): (usize, usize),
+        simd: impl Simd,
+        mut visit: impl FnMut(usize, Heaps),
+    ) {
         let guesses = self.decoded[segment * SEGMENT..].iter().take(SEGMENT);
-        let mut above = [0; WORDS];
+        let mut above = [[0; 4]; BLOCKS];
         for value in (0..=usize::from(guesses.fold(0, |most, &guess| guess.max(most)))).rev() {
             let alternate = |side| u64::from(self.space.is_rare(value, start + side)) << side;
             let rare = (alternate(0) | alternate(1)) * (u64::MAX / 3);
             if rare != 0 {
                 let mut needy = above;
-                bitmaps::clear(&mut needy, &[!rare; WORDS]);
+                for block in &mut needy {
+                    *block = simd.both(*block, [rare; 4]);
+                }
+                needy[BLOCKS - 1][3] = 0;
                 visit(value, needy);
             }
             if rare != u64::MAX {
-                let here =
-                    self.bitmaps.any(segment, &[self.bitmaps.probe(self.space.rank(value), 0)]);
-                for word in 0..WORDS {
-                    above[word] |= here[word] & !rare;
+                let probe = self.bitmaps.probe(self.space.rank(value), 0);
+                let here = self.bitmaps.any(segment, &[probe], simd);
+                for block in 0..BLOCKS {
+                    above[block] = simd.union(above[block], simd.minus(here[block], [rare; 4]));
                 }
             }
         }
     }
 
-    /// The places in a segment, each with a rare value that it needs, for which no probe found a
-    /// witness.
+    /// The heaps of a segment, each with a rare value that it needs, for which neither the probes
+    /// nor the small parts give a witness.
     #[inline(always)]
-    fn unwitnessed(&self, start: usize, segment: usize) -> Vec<(u16, u16)> {
-        let mut unwitnessed = Vec::new();
+    fn unwitnessed(
+        &self,
+        (start, segment): (usize, usize),
+        values: &Values,
+        moves: &Moves,
+        simd: impl Simd,
+    ) -> Vec<(usize, usize)> {
+        // The probes and the searches each have the cache to themselves.
+        let mut open = Vec::new();
         self.for_each_need(
-            start,
-            segment,
+            (start, segment),
+            simd,
             #[inline(always)]
-            |value, mut open| {
-                let rank = self.space.rank(value);
-                let first_choice = || self.candidates.probes(rank, MOST_PROBES, &self.bitmaps);
-                let groups = self.groups[rank].get_or_init(|| probes::grouped(&first_choice()));
-                let mut taken = 0;
-                while taken < groups.len() && words_in_use(&open) > FEW_OPEN {
-                    bitmaps::clear(&mut open, &self.bitmaps.any(segment, &groups[taken]));
-                    taken += 1;
-                }
-                if let Some(spent) = &self.spent[rank] {
-                    spent.fetch_add(taken, Ordering::Relaxed);
-                }
-                for (word, &heaps) in open.iter().enumerate() {
-                    unwitnessed.extend(
-                        bitset::ones(heaps).map(|at| ((64 * word + at) as u16, value as u16)),
-                    );
+            |value, needy| {
+                let heaps = self.after_probes(needy, segment, self.space.rank(value), simd);
+                for (block, &heaps) in heaps.iter().enumerate() {
+                    let first = start + SEGMENT * segment + BLOCK_BITS * block;
+                    let empty = simd.bit_of_each_byte(simd.equal_bytes(heaps, [0; 4]), 7);
+                    let bytes: [u8; 32] = bytemuck::cast(heaps);
+                    for byte in bitset::ones((!empty).into()) {
+                        for bit in bitset::ones(bytes[byte].into()) {
+                            open.push((first + 8 * byte + bit, value));
+                        }
+                    }
                 }
             },
         );
+        let mut unwitnessed = Vec::new();
+        'needs: for (heap, value) in open {
+            for &taken in &moves.splitting {
+                let recent = self.bitmaps.before(heap - start, taken);
+                let split = (heap - taken, value, self.space.rank(value));
+                if self.small_parts.reach(split, recent, values, simd) {
+                    continue 'needs;
+                }
+            }
+            unwitnessed.push((heap, value));
+        }
         unwitnessed
+    }
+
+    /// Applies the probes for `rank` until few of the heaps are open, and returns those.
+    #[inline(always)]
+    fn after_probes(&self, mut open: Heaps, segment: usize, rank: usize, simd: impl Simd) -> Heaps {
+        let first_choice = || self.candidates.probes(rank, MOST_PROBES, &self.bitmaps);
+        let groups = self.groups[rank].get_or_init(|| probes::grouped(&first_choice()));
+        let mut taken = 0;
+        while taken < groups.len() && bitmaps::about(&open, simd) > FEW_OPEN {
+            bitmaps::clear(&mut open, &self.bitmaps.any(segment, &groups[taken], simd), simd);
+            taken += 1;
+        }
+        if let Some(spent) = &self.spent[rank] {
+            spent.fetch_add(taken, Ordering::Relaxed);
+        }
+        open
     }
 
     /// Makes the next long batch train the probes of every value.
@@ -184,14 +226,17 @@ impl Checker {
         let is_due = |spent: &mut AtomicUsize| *spent.get_mut() > TRAINING_COST;
         let due = self.spent.iter_mut().map(|spent| spent.take_if(is_due).is_some());
         let mut training_sets: Vec<_> =
-            due.map(|due| due.then(|| vec![[0; WORDS]; TRAINING_SEGMENTS])).collect();
+            due.map(|due| due.then(|| vec![[0; 4 * BLOCKS - 1]; TRAINING_SEGMENTS])).collect();
         if training_sets.iter().all(Option::is_none) {
             return;
         }
         for segment in 0..TRAINING_SEGMENTS {
-            self.for_each_need(start, segment, |value, needy| {
+            self.for_each_need((start, segment), Portable, |value, needy| {
                 if let Some(open) = &mut training_sets[self.space.rank(value)] {
-                    open[segment].iter_mut().zip(needy).for_each(|(all, word)| *all |= word);
+                    open[segment]
+                        .iter_mut()
+                        .zip(needy.as_flattened())
+                        .for_each(|(all, word)| *all |= word);
                 }
             });
         }
@@ -199,34 +244,14 @@ impl Checker {
         let due: Vec<_> =
             due.filter_map(|(rank, (groups, open))| Some((rank, groups, open?))).collect();
         due.into_par_iter().for_each(|(rank, groups, open)| {
-            let open = open.as_flattened().iter().flat_map(|word| word.to_le_bytes()).collect();
+            let mut open = open.concat();
+            open.resize((open.len() + 1).next_multiple_of(4), 0);
+            let open = (open.as_chunks().0.to_vec(), TRAINING_SEGMENTS * FEW_OPEN / 2);
             let probes = self.candidates.probes(rank, MOST_PROBES, &self.bitmaps);
-            let probes = kernel.vectorise(
+            *groups = OnceLock::from(with_simd!(kernel, |simd| simd.run(
                 #[inline(always)]
-                || probes::by_greedy_cover(&probes, open, &self.bitmaps),
-            );
-            *groups = probes::grouped(&probes).into();
+                || probes::by_greedy_cover(&probes, open, &self.bitmaps, simd),
+            )));
         });
     }
-}
-
-/// When few heaps are open this is about their number, and much quicker to find.
-#[inline(always)]
-fn words_in_use(heaps: &Heaps) -> usize {
-    heaps.iter().map(|&word| usize::from(word != 0)).sum()
-}
-
-fn has_witness(
-    values: &Values,
-    classifier: &Classifier,
-    need: (usize, usize),
-    kernel: Kernel,
-) -> bool {
-    let ((heap, value), moves) = (need, &classifier.moves);
-    let splits = |taken: &usize| {
-        let parts = 1..moves.half(heap - taken).min(classifier.head) + 1;
-        search::among_splits(values, (heap - taken, value), parts, kernel).is_some()
-    };
-    moves.unsplit_options(values, heap).any(|option| option == value)
-        || moves.splitting.iter().any(splits)
 }

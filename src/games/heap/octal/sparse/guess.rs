@@ -1,44 +1,41 @@
 //! Guesses ranks by the recurrence. The longer a term's distance, the earlier it can be evaluated.
 //!
+//! - *Remote* terms are evaluated for a whole batch, before it is begun.
 //! - *Far* terms are evaluated a chunk of heaps ahead, on any thread.
 //! - *Middle* terms are evaluated for a block of heaps, just before it is solved.
 //! - *Short* terms reach into the block itself, so they are evaluated heap by heap.
 
-use rayon::prelude::*;
-
-use super::long_terms::{LongTerms, RESIDUES, Row};
+use super::far_terms::{CHUNK, ChunkRow, FarTerms};
+use super::matrix::{self, Matrix};
+use super::middle_terms::MiddleTerms;
 use super::ranks::{self, Term};
-use super::short_terms::{BLOCK, ShortTerms};
+use super::remote_terms::RemoteTerms;
+use super::short_terms::{BLOCK, BlockRow, ShortTerms};
 use crate::games::heap::octal::classifier::Classifier;
 use crate::games::heap::values::Values;
 use crate::run::Kernel;
+use crate::run::simd::{Simd, with_simd};
 
-/// The far terms are evaluated for this many heaps at once.
-pub const CHUNK: usize = 256;
 /// Less work than this, in terms times rows, is not worth sharing between threads.
 const LEAST_FAR_WORK: usize = 600;
 /// This many more ranks are kept than the terms need, so that they are seldom moved.
-const SLACK: usize = 1 << 14;
-
-type ChunkRow = Row<{ CHUNK / 8 }>;
-type BlockRow = Row<{ BLOCK / 8 }>;
+const SLACK: usize = 1 << 12;
 
 pub struct Guesser {
     serial: Serial,
-    far: Option<Far>,
+    far: Option<FarTerms>,
+    remote: RemoteTerms,
     /// The options of the next chunk from the far terms.
     ready: Vec<ChunkRow>,
-    kernel: Kernel,
     is_stuck: bool,
 }
 
 /// The work that must be done in order, on one thread.
 struct Serial {
     short: ShortTerms,
-    middle: Option<LongTerms>,
+    middle: Option<MiddleTerms>,
     sets: Vec<BlockRow>,
-    scratch: Vec<BlockRow>,
-    /// Every term, one for each move.
+    /// Every term that is not remote, one for each move.
     terms: Vec<Term>,
     /// The ranks of at least the last `depth` heaps. Every guess is below `bound`.
     ranks: Vec<u16>,
@@ -46,18 +43,14 @@ struct Serial {
     bound: usize,
 }
 
-struct Far {
-    terms: LongTerms,
-    /// For each residue, scratch space and then the options from its terms.
-    by_residue: Vec<[Vec<ChunkRow>; 2]>,
-}
-
 impl Guesser {
-    /// `frequencies` says how often each rank has lately occurred.
+    /// `frequencies` says how often each rank has lately occurred. A term is remote if its distance
+    /// is at least `remote`, which must be more than two batches.
     pub fn new(
         values: &Values,
         classifier: &Classifier,
         frequencies: &[usize],
+        remote: usize,
         kernel: Kernel,
     ) -> Self {
         let (moves, bound) = (&classifier.moves, frequencies.len());
@@ -68,72 +61,89 @@ impl Guesser {
         let splits: Vec<Term> = classifier.rare.iter().map(split).collect();
         let shorter = |limit| splits.partition_point(|term| term.distance < limit);
         let for_each_take = |splits: &[Term]| -> Vec<Term> {
-            let later = moves.splitting.iter().map(|taken| taken - moves.least_split());
-            let split = later.flat_map(|later| {
+            let terms = moves.offsets().flat_map(|later| {
                 splits.iter().map(move |term| Term { distance: term.distance + later, ..*term })
             });
-            // Where parity counts, an odd take turns a common value into a rare one.
-            let keeps_class =
-                |taken: &&usize| classifier.space.parity.is_none() || taken.is_multiple_of(2);
-            let unsplit = moves.shortening.iter().filter(keeps_class);
-            split.chain(unsplit.map(|&distance| Term { distance, rank: 0 })).collect()
+            terms.collect()
         };
-        let depth = classifier.last_rare() + moves.largest_take + moves.spread() + CHUNK;
+        // Where parity counts, an odd take turns a common value into a rare one.
+        let keeps_class =
+            |taken: &&usize| classifier.space.parity.is_none() || taken.is_multiple_of(2);
+        let unsplit = moves.shortening.iter().filter(keeps_class);
+        let unsplit: Vec<Term> = unsplit.map(|&distance| Term { distance, rank: 0 }).collect();
+        let (short, remote) = (shorter(BLOCK), shorter(remote));
+        let terms = [for_each_take(&splits[..remote]), unsplit.clone()].concat();
+        let longest = terms.iter().map(|term| term.distance).max().unwrap_or(0);
+        let depth = Matrix::history(longest, moves) + CHUNK;
         let ranks = ranks::latest(values, classifier, depth);
         let rows = rows_to_keep(frequencies, moves.splitting.len(), kernel);
-        let (short, mut far) = (shorter(BLOCK), shorter(2 * CHUNK));
-        if (splits.len() - far) * rows < LEAST_FAR_WORK {
-            far = splits.len();
+        let mut far = shorter(2 * CHUNK);
+        if (remote - far) * rows < LEAST_FAR_WORK {
+            far = remote;
         }
-        let long_terms = |terms: &[Term]| {
-            (!terms.is_empty()).then(|| LongTerms::new(terms, moves, bound, &ranks))
-        };
-        let mut ready = vec![[0; _]; rows];
-        let by_residue = vec![[ready.clone(), ready.clone()]; RESIDUES];
-        let mut far_terms = long_terms(&splits[far..]).map(|terms| Far { terms, by_residue });
-        if let Some(far) = &mut far_terms {
-            far.gather(0, kernel);
-            far.collect(&mut ready);
-        }
+        let (mut ready, size) = (vec![[[0; _]; _]; rows], (bound, rows));
+        let (middle_terms, far_terms) = with_simd!(kernel, |simd| {
+            let mut far_terms =
+                FarTerms::new(&splits[far..remote], moves, size, &ranks[..depth - CHUNK], simd);
+            if let Some(far_terms) = &mut far_terms {
+                far_terms.gather(simd);
+                far_terms.collect(&mut ready, &ranks, simd);
+            }
+            (MiddleTerms::new(&splits[short..far], moves, size, &ranks, simd), far_terms)
+        });
+        let short_terms = [for_each_take(&splits[..short]), unsplit].concat();
         let serial = Serial {
-            short: ShortTerms::new(&for_each_take(&splits[..short]), bound, rows, &ranks),
-            middle: long_terms(&splits[short..far]),
-            sets: vec![[0; _]; rows],
-            scratch: vec![[0; _]; rows],
-            terms: for_each_take(&splits),
+            short: ShortTerms::new(&short_terms, bound, rows, &ranks),
+            middle: middle_terms,
+            sets: vec![[[0; _]; _]; rows],
+            terms,
             ranks,
             depth,
             bound,
         };
-        Guesser { serial, far: far_terms, ready, kernel, is_stuck: false }
+        let remote = RemoteTerms::new(&splits[remote..], bound, classifier);
+        Guesser { serial, far: far_terms, remote, ready, is_stuck: false }
+    }
+
+    /// Reads from `values` what is needed to guess a batch, given as its first heap and its length.
+    pub fn prepare(
+        &mut self,
+        batch: (usize, usize),
+        values: &Values,
+        classifier: &Classifier,
+        kernel: Kernel,
+    ) {
+        self.remote.gather(batch, values, classifier, kernel);
     }
 
     /// Adds about `count` ranks to `guessed`. Stops for good at a rank that reaches the bound.
-    pub fn guess(&mut self, count: usize, guessed: &mut Vec<u16>) {
-        let Guesser { serial, far, ready, kernel, is_stuck } = self;
-        while guessed.len() < count && !*is_stuck {
-            let mut guess_chunk = || {
-                kernel.vectorise(
-                    #[inline(always)]
-                    || serial.guess_chunk(ready),
-                )
-            };
-            let done = match far {
-                Some(far) => rayon::join(guess_chunk, || far.gather(CHUNK, *kernel)).0,
-                None => guess_chunk(),
-            };
-            let ranks = &serial.ranks[serial.ranks.len() - done..];
-            guessed.extend_from_slice(ranks);
-            *is_stuck = done < CHUNK;
-            if let Some(far) = far {
-                kernel.vectorise(
-                    #[inline(always)]
-                    || {
-                        far.terms.record(ranks);
-                        far.collect(ready);
-                    },
-                );
+    pub fn guess(&mut self, count: usize, guessed: &mut Vec<u16>, kernel: Kernel) {
+        for chunk in 0..count.div_ceil(CHUNK) {
+            if !self.is_stuck {
+                with_simd!(kernel, |simd| self.guess_chunk(chunk, guessed, simd));
             }
+        }
+    }
+
+    fn guess_chunk(&mut self, chunk: usize, guessed: &mut Vec<u16>, simd: impl Simd) {
+        let Guesser { serial, far, remote, ready, is_stuck } = self;
+        let mut solve = || {
+            simd.run(
+                #[inline(always)]
+                || serial.solve(ready, remote.options(chunk), simd),
+            )
+        };
+        let done = match far {
+            Some(far) => rayon::join(solve, || far.gather(simd)).0,
+            None => solve(),
+        };
+        guessed.extend_from_slice(&serial.ranks[serial.ranks.len() - done..]);
+        *is_stuck = done < CHUNK;
+        if let (Some(far), false) = (far, *is_stuck) {
+            simd.run(
+                #[inline(always)]
+                || far.collect(ready, &serial.ranks, simd),
+            );
         }
     }
 }
@@ -141,62 +151,48 @@ impl Guesser {
 impl Serial {
     /// Adds a chunk of ranks, or those before one that reaches the bound, and returns their number.
     #[inline(always)]
-    fn guess_chunk(&mut self, far: &[ChunkRow]) -> usize {
+    fn solve(&mut self, far: &[ChunkRow], remote: &[ChunkRow], simd: impl Simd) -> usize {
         if self.ranks.len() > 2 * self.depth + SLACK {
             self.ranks.drain(..self.ranks.len() - self.depth);
         }
+        let first = self.ranks.len();
+        self.ranks.extend([0; CHUNK]);
         for block in 0..CHUNK / BLOCK {
             for (set, far) in self.sets.iter_mut().zip(far) {
                 *set = far.as_chunks().0[block];
             }
-            if let Some(middle) = &self.middle {
-                for residue in 0..RESIDUES {
-                    middle.gather(residue, 0, &mut self.scratch, &mut self.sets);
-                }
-            }
-            let start = self.ranks.len();
-            self.ranks.extend([0; BLOCK]);
-            let slow_mex = |earlier: &[u16]| mex(&self.terms, earlier, self.bound);
-            let done = self.short.solve(&self.sets, &mut self.ranks, slow_mex);
-            if done < BLOCK {
-                self.ranks.truncate(start + done);
-                return block * BLOCK + done;
+            for (set, remote) in self.sets.iter_mut().zip(remote) {
+                matrix::add(set, &remote.as_chunks().0[block], simd);
             }
             if let Some(middle) = &mut self.middle {
-                middle.record(&self.ranks[start..]);
+                middle.gather(&mut self.sets, simd);
+            }
+            let slow_mex = |earlier: &[u16]| {
+                mex(&self.terms, earlier, (remote, earlier.len() - first), self.bound)
+            };
+            let ranks = &mut self.ranks[..first + BLOCK * (block + 1)];
+            let done = self.short.solve(&self.sets, ranks, slow_mex, simd);
+            if done < BLOCK {
+                self.ranks.truncate(first + BLOCK * block + done);
+                return BLOCK * block + done;
+            }
+            if let Some(middle) = &mut self.middle {
+                middle.record(ranks, simd);
             }
         }
         CHUNK
     }
 }
 
-impl Far {
-    fn gather(&mut self, lead: usize, kernel: Kernel) {
-        self.by_residue.par_iter_mut().enumerate().for_each(|(residue, [scratch, sets])| {
-            kernel.vectorise(
-                #[inline(always)]
-                || {
-                    sets.fill([0; _]);
-                    self.terms.gather(residue, lead, scratch, sets);
-                },
-            );
-        });
-    }
-
-    #[inline(always)]
-    fn collect(&self, ready: &mut [ChunkRow]) {
-        ready.fill([0; _]);
-        for [_, sets] in &self.by_residue {
-            for (all, word) in ready.as_flattened_mut().iter_mut().zip(sets.as_flattened()) {
-                *all |= word;
-            }
-        }
-    }
-}
-
-/// The rank of the heap after `earlier`, straight from the recurrence, if it is below `bound`.
+/// The rank of the heap after `earlier`, straight from the recurrence, if it is below `bound`. Its
+/// options from the remote terms are at `place` in their chunk.
 #[inline(never)]
-fn mex(terms: &[Term], earlier: &[u16], bound: usize) -> Option<u16> {
+fn mex(
+    terms: &[Term],
+    earlier: &[u16],
+    (remote, place): (&[ChunkRow], usize),
+    bound: usize,
+) -> Option<u16> {
     let mut is_option = vec![false; bound];
     for term in terms {
         let option = usize::from(earlier[earlier.len() - term.distance]) ^ term.rank;
@@ -204,7 +200,10 @@ fn mex(terms: &[Term], earlier: &[u16], bound: usize) -> Option<u16> {
             *mark = true;
         }
     }
-    is_option.iter().position(|&found| !found).map(|rank| rank as u16)
+    let remote: &[[u8; CHUNK]] = bytemuck::cast_slice(remote);
+    let is_remote =
+        |rank: usize| remote.get(rank / 8).is_some_and(|row| row[place] >> (rank % 8) & 1 == 1);
+    (0..bound).find(|&rank| !is_option[rank] && !is_remote(rank)).map(|rank| rank as u16)
 }
 
 /// The cheapest number of rows, of eight ranks each, to evaluate in vectors. Higher ranks are left

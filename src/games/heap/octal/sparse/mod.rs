@@ -16,13 +16,17 @@
 
 mod bitmaps;
 mod check;
+mod far_terms;
 mod guess;
-mod long_terms;
+mod matrix;
+mod middle_terms;
 mod probes;
 mod ranks;
+mod remote_terms;
 mod short_terms;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod witness;
 
 pub use solver::Sparse;

@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 use super::bitmaps::{Bitmaps, PROBES_PER_GROUP, Probe};
 use crate::games::heap::octal::classifier::Classifier;
 use crate::games::heap::values::Values;
+use crate::run::simd::{Block, Simd, load};
 
 /// No probe splits off a heap larger than this.
 pub const LARGEST_PART: usize = 1 << 14;
@@ -76,56 +77,70 @@ impl Candidates {
     }
 }
 
-/// Puts first the probes that hit the most `open` heaps, which are bits from the start of the
-/// batch.
-///
-/// Each round takes every probe whose gain reaches a threshold, and then halves the threshold.
+/// Makes each group in turn of the probes that hit the most heaps still `open`, until only `few`
+/// are. The heaps are bits from the start of the batch, with a word to spare at the end.
 #[inline(always)]
-pub fn by_greedy_cover(probes: &[Probe], mut open: Vec<u8>, bitmaps: &Bitmaps) -> Vec<Probe> {
-    // A probe's gain only falls, so it need not be counted again while its last count is too low.
-    let mut waiting: Vec<(Probe, usize)> =
-        probes.iter().map(|&probe| (probe, usize::MAX)).collect();
-    let (mut chosen, mut threshold) = (Vec::new(), open.len());
-    open.push(0);
-    while threshold > 0 {
-        let round = chosen.len();
-        // Shifting the open heaps eight times is cheaper than shifting the hits of every probe.
-        for shift in 0..8 {
-            for (probe, gain) in &mut waiting {
-                if *probe % 8 == shift && *gain >= threshold {
-                    let hits = bitmaps.bytes(*probe, open.len());
-                    *gain = bytes_in_common(&open, hits);
-                    if *gain >= threshold {
-                        open.iter_mut().zip(hits).for_each(|(open, hits)| *open &= !hits);
-                        chosen.push((*probe, std::mem::take(gain)));
-                    }
-                }
+pub fn by_greedy_cover(
+    probes: &[Probe],
+    (mut open, few): (Vec<Block>, usize),
+    bitmaps: &Bitmaps,
+    simd: impl Simd,
+) -> Vec<ProbeGroup> {
+    // For each shift its probes, each with its gain when that was last counted, and its first place.
+    let mut waiting: [Vec<(Reverse<usize>, usize)>; 8] = Default::default();
+    for (place, &probe) in probes.iter().enumerate() {
+        waiting[probe as usize % 8].push((Reverse(usize::MAX), place));
+    }
+    let (mut groups, blocks) = (Vec::new(), open.len());
+    let mut shifted = open.clone();
+    for shift in (0..8).cycle() {
+        let waiting = &mut waiting[shift];
+        if waiting.len() < PROBES_PER_GROUP
+            || simd.occupied_bytes(
+                blocks,
+                #[inline(always)]
+                |block| open[block],
+            ) <= few
+        {
+            break;
+        }
+        // Shifting the open heaps is cheaper than shifting the hits of every probe.
+        for block in 0..blocks {
+            let before = if block > 0 { open[block - 1][3] } else { 0 };
+            let [a, b, c, d] = open[block];
+            shifted[block] = match shift {
+                0 => open[block],
+                _ => simd.shifted_down([before, a, b, c], [d; 4], 64 - shift as u32),
+            };
+        }
+        let shifted = &shifted[..blocks];
+        for (Reverse(gain), place) in waiting.iter_mut() {
+            let hits = bitmaps.bytes(probes[*place], blocks);
+            *gain = simd.occupied_bytes(
+                blocks,
+                #[inline(always)]
+                |block| simd.both(shifted[block], load(&hits[block])),
+            );
+        }
+        waiting.select_nth_unstable(PROBES_PER_GROUP - 1);
+        let group: ProbeGroup = std::array::from_fn(|best| probes[waiting[best].1]);
+        waiting.drain(..PROBES_PER_GROUP);
+        let mut hits = vec![[0; 4]; blocks + 1];
+        for probe in group {
+            for (hits, bytes) in hits.iter_mut().zip(bitmaps.bytes(probe, blocks)) {
+                *hits = simd.union(*hits, load(bytes));
             }
-            let before = [&[0], &open[..]].concat();
-            open = open.iter().zip(before).map(|(byte, before)| byte << 1 | before >> 7).collect();
         }
-        open.rotate_left(1);
-        chosen[round..].sort_by_key(|&(_, gain)| Reverse(gain));
-        let best = waiting.iter().map(|&(_, gain)| gain).max().unwrap_or(0);
-        threshold = best.min(threshold) / 2;
-    }
-    let mut chosen: Vec<Probe> = chosen.into_iter().map(|(probe, _)| probe).collect();
-    let mut taken = chosen.clone();
-    taken.sort_unstable();
-    chosen.extend(probes.iter().filter(|probe| taken.binary_search(probe).is_err()));
-    chosen
-}
-
-/// The bitmaps have few ones, so this is nearly the number of bits in common, and quicker to count.
-#[inline(always)]
-fn bytes_in_common(a: &[u8], b: &[u8]) -> usize {
-    let mut counts = [0_u8; 64];
-    for (a, b) in a.as_chunks::<64>().0.iter().zip(b.as_chunks::<64>().0) {
-        for lane in 0..64 {
-            counts[lane] += u8::from(a[lane] & b[lane] != 0);
+        for block in 0..blocks {
+            let hits = simd.shifted_down(hits[block], hits[block + 1], shift as u32);
+            open[block] = simd.minus(open[block], hits);
         }
+        groups.push(group);
     }
-    counts.iter().map(|&count| usize::from(count)).sum()
+    let mut rest: Vec<usize> = waiting.iter().flatten().map(|&(_, place)| place).collect();
+    rest.sort_unstable();
+    groups.extend(grouped(&rest.into_iter().map(|place| probes[place]).collect::<Vec<_>>()));
+    groups
 }
 
 /// Groups the probes that are equal modulo 8, keeping their order as far as possible.

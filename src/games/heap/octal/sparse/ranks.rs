@@ -1,6 +1,7 @@
 //! The sparse method works on ranks: the places of the values within their class.
 
 use crate::games::heap::octal::classifier::Classifier;
+use crate::games::heap::octal::space::Space;
 use crate::games::heap::values::{Value, Values, at_any_width};
 
 /// Stands in for the rank of a rare or an empty heap. Its xor with any rank is above all ranks, so
@@ -19,15 +20,21 @@ pub struct Term {
 /// The ranks of the last `count` heaps, with [`NO_RANK`] for any that would come before heap 1.
 pub fn latest(values: &Values, classifier: &Classifier, count: usize) -> Vec<u16> {
     let first = values.len().saturating_sub(count).max(1);
-    let mut ranks = vec![NO_RANK; count - (values.len() - first)];
-    let space = classifier.space;
-    at_any_width!(values, values => {
-        ranks.extend(values[first..].iter().map(|value| space.rank(value.index()) as u16));
-    });
-    for heap in classifier.rare.iter().rev().take_while(|&&heap| heap >= first) {
-        ranks[count + heap - values.len()] = NO_RANK;
-    }
+    let mut ranks = vec![NO_RANK; count];
+    read(values, classifier.space, first, &mut ranks[count - (values.len() - first)..]);
     ranks
+}
+
+/// Fills `ranks` with those of the heaps from `first`.
+#[inline(always)]
+pub fn read(values: &Values, space: Space, first: usize, ranks: &mut [u16]) {
+    at_any_width!(values, values => {
+        let values = &values[first..][..ranks.len()];
+        for (place, (rank, value)) in ranks.iter_mut().zip(values).enumerate() {
+            let heap = (first as u16).wrapping_add(place as u16);
+            *rank = space.common_rank(value.index() as u16, heap).unwrap_or(NO_RANK);
+        }
+    });
 }
 
 /// How often each rank occurs among the latest heaps.

@@ -2,7 +2,8 @@
 
 use super::bitmaps::SEGMENT;
 use super::check::{Checker, WARM_UP};
-use super::guess::{CHUNK, Guesser};
+use super::far_terms::CHUNK;
+use super::guess::Guesser;
 use super::ranks;
 use crate::games::heap::octal::classifier::Classifier;
 use crate::games::heap::values::Values;
@@ -12,7 +13,9 @@ use crate::run::{Kernel, Run};
 const LARGEST_BOUND: usize = 1 << 12;
 /// Rare heaps come in clusters, so at least this many heaps after one are left to the dense method.
 const GAP_AFTER_RARE: usize = 512;
-const LONGEST_BATCH: usize = 1 << 17;
+const LONGEST_BATCH: usize = 1 << 16;
+/// A term that reaches this far back from the batch being guessed passes the batch being checked.
+const REMOTE: usize = 2 * (LONGEST_BATCH + CHUNK);
 
 pub struct Sparse {
     guesser: Guesser,
@@ -32,10 +35,10 @@ impl Sparse {
     pub fn start(values: &Values, classifier: &Classifier, run: &Run) -> Option<Self> {
         let (len, last_rare, moves) = (values.len(), classifier.last_rare(), &classifier.moves);
         let rows = classifier.bound().div_ceil(16);
-        let is_past_rare = len > last_rare + last_rare / 256 + moves.largest_take + GAP_AFTER_RARE;
+        let is_past_rare =
+            len > last_rare + last_rare.min(REMOTE) / 256 + moves.largest_take + GAP_AFTER_RARE;
         let fits = classifier.bound() <= LARGEST_BOUND
-            && last_rare < 1 << 31
-            && (rows * last_rare) as u64 <= run.memory / 8;
+            && (rows * last_rare.min(REMOTE)) as u64 <= run.memory / 16;
         // The cost of a heap, in marks of the dense method. That method needs one for each rare
         // heap, and about 4,000 more.
         let cost = classifier.rare.len() * rows / run.kernel.vector_bytes();
@@ -45,7 +48,7 @@ impl Sparse {
         let frequencies = &ranks::frequencies(values, classifier);
         let longest_batch = ((1 << 25) / (cost + 1)).clamp(SEGMENT, LONGEST_BATCH);
         Some(Sparse {
-            guesser: Guesser::new(values, classifier, frequencies, run.kernel),
+            guesser: Guesser::new(values, classifier, frequencies, REMOTE, run.kernel),
             checker: Checker::new(values, classifier, frequencies, longest_batch + CHUNK),
             guessed: Vec::new(),
             spare: Vec::new(),
@@ -72,8 +75,9 @@ impl Sparse {
         let wanted = if due < self.guessed.len() { 0 } else { self.batch };
         let mut next = std::mem::take(&mut self.spare);
         next.clear();
+        self.guesser.prepare((values.len() + due, wanted), values, classifier, kernel);
         let ((), passed) = rayon::join(
-            || self.guesser.guess(wanted, &mut next),
+            || self.guesser.guess(wanted, &mut next, kernel),
             || {
                 let passed =
                     self.checker.append_checked(&self.guessed[..due], values, classifier, kernel);

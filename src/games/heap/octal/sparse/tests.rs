@@ -5,6 +5,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::bitmaps::SEGMENT;
 use super::check::{Checker, TRAINING_SEGMENTS, WARM_UP};
+use super::far_terms::CHUNK;
 use super::guess::Guesser;
 use super::ranks;
 use crate::engine::Convention;
@@ -14,7 +15,7 @@ use crate::games::heap::octal::moves::Moves;
 use crate::games::heap::octal::space::{Census, Space};
 use crate::games::heap::tests::solve;
 use crate::games::heap::values::Values;
-use crate::run::Kernel;
+use crate::run::{Kernel, Run};
 
 /// Games with one splitting move and with two, with unequal parts, and with parity, each with a
 /// bound on its values. In the last two, the rare values below the least bound have witnesses, so
@@ -41,7 +42,7 @@ struct Game {
 impl Game {
     fn new((code, bound): (&'static str, usize)) -> Self {
         let (rules, mut values) = (code.parse().unwrap(), Values::default());
-        let solved = solve(&rules, &[STARTS.end + BATCH], Kernel::best());
+        let solved = solve(&rules, &[STARTS.end + BATCH], Kernel::usual());
         solved.into_iter().for_each(|value| values.push(value as usize));
         let moves = Moves::of(&rules);
         let classifier = classify(&moves, &values, bound);
@@ -153,8 +154,13 @@ fn a_guess_that_is_too_small_passes_the_checker_but_is_never_made() {
                 let kept = game.check(start, &guesses, false, kernel);
                 assert_eq!(kept.len(), start + place + 1, "{case}");
                 let mut guessed = Vec::new();
-                Guesser::new(&before, &classifier, &frequencies, kernel)
-                    .guess(place + 1, &mut guessed);
+                Run::default().parallel(|| {
+                    Guesser::new(&before, &classifier, &frequencies, usize::MAX, kernel).guess(
+                        place + 1,
+                        &mut guessed,
+                        kernel,
+                    )
+                });
                 assert!(guessed.starts_with(&right), "{case}");
             }
             let heap = start + place;
@@ -187,6 +193,30 @@ fn the_checker_stops_at_each_late_rare_heap() {
                 assert!(!checker.append_checked(&guesses, &mut values, &classifier, kernel));
                 assert_eq!(values.len(), heap, "{} on {kernel:?}", game.code);
             }
+        }
+    }
+}
+
+/// Ordinarily only a game with very late rare heaps has remote terms.
+#[test]
+fn remote_terms_give_the_same_guesses() {
+    for game in GAMES.map(Game::new) {
+        let (start, count) = (STARTS.start + 1, 2 * CHUNK);
+        let before = game.values.part(0..start);
+        let classifier = classify(&game.moves, &before, game.bound);
+        for (kernel, kept) in
+            Kernel::available().into_iter().flat_map(|k| [(k, usize::MAX), (k, 16), (k, 1)])
+        {
+            // The ranks that seem not to occur are found the slow way.
+            let mut frequencies = ranks::frequencies(&before, &classifier);
+            frequencies.iter_mut().skip(kept).for_each(|count| *count = 0);
+            let mut guessed = Vec::new();
+            Run::default().parallel(|| {
+                let mut guesser = Guesser::new(&before, &classifier, &frequencies, count, kernel);
+                guesser.prepare((start, count), &before, &classifier, kernel);
+                guesser.guess(count, &mut guessed, kernel);
+            });
+            assert_eq!(guessed, game.ranks(start, count), "{} on {kernel:?}", game.code);
         }
     }
 }

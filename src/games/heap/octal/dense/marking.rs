@@ -1,32 +1,27 @@
-//! The dense method, which suits any octal game and finds every rare heap.
+//! Solves heap by heap from the sets S(m), each of the values of the splits of m counters.
 //!
-//! Let S(m) be the set of values of the splits of m counters. G(n) is the mex of the sets S(n − k),
-//! over the amounts k that a splitting move may take, and of the few options that do not split.
+//! G(n) is the mex of the sets S(n − k), over the amounts k that a splitting move may take, and of
+//! the few options that do not split.
 //!
 //! To *mark* a split is to enter its value in S(m). The splits with a rare part are marked, which
 //! gives all the common values of S(m), as in Winning Ways. So are the splits whose smaller part is
 //! up to some limit, which gives most of the rare values. A rare value that is still missing is
 //! searched for with vector comparisons, and only if the mex depends on it.
 //!
-//! A heap costs one store for each mark: up to n/2 if the game has no sparse space. Most marks are
-//! made in advance, for many heaps at once and on all threads.
+//! A heap costs one store for each mark: up to n/2 if the game has no sparse space.
 
 use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
-use super::classifier::{Classifier, OutOfReach};
-use super::search;
+use super::SMALL_PART;
+use super::marks::{self, Marks, SETS_AT_ONCE};
 use crate::bitset;
+use crate::games::heap::octal::classifier::{Classifier, OutOfReach};
+use crate::games::heap::octal::search;
 use crate::games::heap::values::{Value, Values, at_any_width};
 use crate::run::{Kernel, Run};
 
-/// The sets S(m) of this many consecutive m are marked together.
-const SETS_AT_ONCE: usize = 8;
-/// If both parts of a split are larger than this, both were solved before the present call, so the
-/// split can be marked in advance.
-const SMALL_PART: usize = HEAPS_PER_CALL + SETS_AT_ONCE;
-const HEAPS_PER_CALL: usize = 128;
 /// With fewer marks than this for each heap, waking another thread costs more than it saves.
 const FEWEST_MARKS_TO_SHARE: usize = 1500;
 /// About how many splits a search tries in the time of one mark, and in the time it takes to start.
@@ -42,7 +37,7 @@ struct SplitValues {
     absent: Option<usize>,
 }
 
-pub struct Dense {
+pub struct Marking {
     /// Splits with a smaller part up to this are marked. It is tuned to the cost of the searches.
     mark_limit: usize,
     /// That cost since the last tuning, in splits tried.
@@ -52,18 +47,21 @@ pub struct Dense {
     lowest: usize,
 }
 
-impl Dense {
+impl Marking {
     pub fn new() -> Self {
-        Dense { mark_limit: 256, searched: 0, sets: VecDeque::new(), lowest: 0 }
+        Marking { mark_limit: 256, searched: 0, sets: VecDeque::new(), lowest: 0 }
     }
 
-    /// Drops the sets, because they depend on the space and on the bound of the values.
+    /// About how many marks a heap just below `end` takes.
+    pub fn marks(&self, classifier: &Classifier, end: usize) -> usize {
+        (self.mark_limit.min(classifier.head) + classifier.rare.len()).min(end / 2)
+    }
+
     pub fn reset(&mut self) {
         self.sets.clear();
     }
 
-    /// Solves some heaps below `end`. Stops after a value that reaches the bound, since the sets
-    /// have no room for it.
+    /// Solves the heaps below `end`, or up to one whose value reaches the bound.
     pub fn advance(
         &mut self,
         values: &mut Values,
@@ -72,7 +70,6 @@ impl Dense {
         run: &Run,
     ) -> Result<(), OutOfReach> {
         let (start, moves) = (values.len(), &classifier.moves);
-        let end = end.min(start + HEAPS_PER_CALL);
         let lowest = start.saturating_sub(moves.least_split() + moves.spread());
         if (self.lowest..self.lowest + self.sets.len()).contains(&lowest) {
             self.sets.drain(..lowest - self.lowest);
@@ -86,8 +83,8 @@ impl Dense {
         for heap in start..end {
             while lowest + finished + moves.least_split() <= heap {
                 let (left, set) = (lowest + finished, &mut self.sets[finished].seen);
-                let half = SMALL_PART.min(moves.half(left));
-                at_any_width!(&*values, values => mark_small_parts(values, left, half, set));
+                let parts = 1..SMALL_PART.min(moves.half(left)) + 1;
+                at_any_width!(&*values, values => marks::insert(set, values, left, parts));
                 finished += 1;
             }
             let value = self.mex(values, classifier, &mut options, run)?;
@@ -105,7 +102,7 @@ impl Dense {
     fn add_sets(&mut self, values: &Values, classifier: &Classifier, end: usize, kernel: Kernel) {
         let starts = (self.lowest + self.sets.len()..end).into_par_iter().step_by(SETS_AT_ONCE);
         let mark_limit = self.mark_limit.min(classifier.head);
-        let marks = (mark_limit + classifier.rare.len()).min(end / 2);
+        let marks = self.marks(classifier, end);
         let groups: Vec<_> = starts
             .with_min_len(if marks < FEWEST_MARKS_TO_SHARE { usize::MAX } else { 1 })
             .map(|left| {
@@ -205,14 +202,6 @@ impl SplitValues {
     }
 }
 
-fn mark_small_parts<V: Value>(values: &[V], left: usize, half: usize, seen: &mut [u64]) {
-    if half > 0 {
-        for (&a, &b) in values[1..=half].iter().zip(values[left - half..left].iter().rev()) {
-            bitset::insert(seen, (a ^ b).index());
-        }
-    }
-}
-
 /// S(m) for the m from `left`, marked with the splits that need no unsolved heap.
 fn new_sets<V: Value>(
     values: &[V],
@@ -226,54 +215,27 @@ fn new_sets<V: Value>(
     // Past half of the least m, the two parts could be equal, or one could be unsolved.
     let shared = classifier.moves.half(left);
     let marks_all = classifier.is_whole() && mark_limit + rare.len() >= shared;
-    let mut marks = vec![[0_u8; SETS_AT_ONCE]; classifier.bound().max(64)];
+    let mut marks = Marks::new(classifier.bound());
     if !marks_all {
-        mark(rare.iter().map(|&part| (values[part], &values[left - part..])), &mut marks);
+        marks.add_parts(values, left, rare);
         // A rare heap may have been paired with itself, which is no move in Grundy's game.
         if classifier.moves.unequal {
-            marks[0].iter_mut().skip(left % 2).step_by(2).for_each(|zero| *zero = 0);
+            marks.forget_equal_parts(left);
         }
     }
     let largest = if marks_all { shared } else { mark_limit };
-    if largest > SMALL_PART {
-        let others = values[left - largest..last - SMALL_PART].windows(SETS_AT_ONCE).rev();
-        mark(values[SMALL_PART + 1..=largest].iter().copied().zip(others), &mut marks);
-    }
+    marks.add_range(values, left, SMALL_PART + 1..largest + 1);
     let mut sets =
-        pack(&marks).map(|seen| SplitValues { seen, marked_to: mark_limit, absent: None });
+        marks.sets().map(|seen| SplitValues { seen, marked_to: mark_limit, absent: None });
     for (left, set) in (left..).zip(&mut sets) {
         if marks_all {
             set.marked_to = classifier.moves.half(left);
-            for part in shared.max(SMALL_PART) + 1..=set.marked_to {
-                bitset::insert(&mut set.seen, (values[part] ^ values[left - part]).index());
-            }
-        }
-    }
-    sets
-}
-
-/// Marks splits, given as the value of one part and those of the other for each m.
-///
-/// The length of `marks` is a power of two, so a bitwise and replaces the bounds check.
-fn mark<'a, V: Value + 'a>(
-    splits: impl Iterator<Item = (V, &'a [V])>,
-    marks: &mut [[u8; SETS_AT_ONCE]],
-) {
-    let Some(within) = marks.len().checked_sub(1) else { return };
-    for (value, others) in splits {
-        for (offset, &other) in others[..SETS_AT_ONCE].iter().enumerate() {
-            marks[(value ^ other).index() & within][offset] = 1;
-        }
-    }
-}
-
-/// Turns the marks, a byte for each value and each m, into a bit set for each m.
-fn pack(marks: &[[u8; SETS_AT_ONCE]]) -> [Vec<u64>; SETS_AT_ONCE] {
-    let mut sets = std::array::from_fn(|_| vec![0; marks.len() / 64]);
-    for (octet, marks) in marks.as_chunks::<8>().0.iter().enumerate() {
-        let bytes = (0..8).fold(0, |bytes, bit| bytes | u64::from_le_bytes(marks[bit]) << bit);
-        for (set, byte) in sets.iter_mut().zip(bytes.to_le_bytes()) {
-            set[octet / 8] |= u64::from(byte) << (octet % 8 * 8);
+            marks::insert(
+                &mut set.seen,
+                values,
+                left,
+                shared.max(SMALL_PART) + 1..set.marked_to + 1,
+            );
         }
     }
     sets

@@ -1,0 +1,74 @@
+//! The dense method, which suits any octal game and finds every rare heap.
+//!
+//! It takes the mex heap by heap, and has two ways to find the options. [`marking`] costs a store
+//! for each rare heap and some thousands more, or for each split if that is fewer. [`sifting`] tries
+//! every split, but many at a time. Which is faster depends on the game, the heap and the processor,
+//! so they are timed.
+//!
+//! If both parts of a split are larger than [`SMALL_PART`], both were solved before the present
+//! call. So nearly all the work is done in advance, for many heaps at once and on all threads.
+
+mod marking;
+mod marks;
+#[cfg(x86_kernels)]
+mod sifting;
+
+use marking::Marking;
+#[cfg(x86_kernels)]
+use sifting::Sifting;
+
+use super::classifier::{Classifier, OutOfReach};
+use crate::games::heap::values::Values;
+use crate::run::Run;
+
+const HEAPS_PER_CALL: usize = 128;
+const SMALL_PART: usize = HEAPS_PER_CALL + marks::SETS_AT_ONCE;
+
+pub struct Dense {
+    marking: Marking,
+    #[cfg(x86_kernels)]
+    sifting: (Sifting, crate::run::Race),
+}
+
+impl Dense {
+    pub fn new() -> Self {
+        Dense {
+            marking: Marking::new(),
+            #[cfg(x86_kernels)]
+            sifting: (Sifting::default(), crate::run::Race::new(2, 0, 0.0)),
+        }
+    }
+
+    /// Drops what depends on the space and on the bound of the values.
+    pub fn reset(&mut self) {
+        self.marking.reset();
+    }
+
+    /// Solves some heaps below `end`. Stops after a value that reaches the bound, since the sets
+    /// have no room for it.
+    pub fn advance(
+        &mut self,
+        values: &mut Values,
+        classifier: &Classifier,
+        end: usize,
+        run: &Run,
+    ) -> Result<(), OutOfReach> {
+        let (start, end) = (values.len(), end.min(values.len() + HEAPS_PER_CALL));
+        #[cfg(x86_kernels)]
+        if let (Some(simd), (sifting, race)) = (run.kernel.avx2(), &mut self.sifting)
+            && Sifting::may_beat(self.marking.marks(classifier, end), classifier, start, run)
+        {
+            return race.step(|way| {
+                let outcome = match way {
+                    0 => self.marking.advance(values, classifier, end, run),
+                    _ => {
+                        sifting.advance(values, classifier, end, run.threads, simd);
+                        Ok(())
+                    }
+                };
+                (outcome, values.len() - start)
+            });
+        }
+        self.marking.advance(values, classifier, end, run)
+    }
+}

@@ -1,0 +1,176 @@
+//! The recent ranks as a matrix of bytes, with a column for each heap.
+//!
+//! Rank 8p + b sets bit b in row p. So one load evaluates one term for eight ranks and 32 heaps.
+//! The xor with the term's rank sends the result to another row, and permutes the bits of each byte
+//! by that rank's *residue* modulo 8.
+//!
+//! A load that crosses from one cache line to the next costs as much as two. So each line holds 64
+//! columns, but starts only 32 after the line before, and any 32 columns lie within one line.
+
+use super::ranks::NO_RANK;
+use crate::games::heap::octal::moves::Moves;
+use crate::run::simd::{Block, Simd, load};
+
+/// The columns in one load.
+pub const LANES: usize = 32;
+const LINE: usize = 2 * LANES;
+/// The columns that are made at a time.
+pub const PIECE: usize = 64;
+/// A row has up to this many lines to spare, so that it is seldom moved.
+const MOST_SPARE: usize = 1 << 12;
+
+/// One row of the option sets of `LANES` × `LOADS` heaps: a byte for each heap, and a bit for each
+/// of eight ranks.
+pub type Row<const LOADS: usize> = [Block; LOADS];
+
+/// A piece of the matrix. Each column has a bit in one row, or none.
+pub struct Columns {
+    bits: [u8; PIECE],
+    rows: [u8; PIECE],
+}
+
+impl Columns {
+    /// The columns for the first of `ranks`, each xored with `by`.
+    #[inline(always)]
+    pub fn of(ranks: &[u16], by: u16) -> Self {
+        let (mut bits, mut rows) = ([0; PIECE], [0; PIECE]);
+        for (place, &rank) in ranks[..PIECE].iter().enumerate() {
+            bits[place] = u8::from(rank != NO_RANK) << ((rank ^ by) % 8);
+            rows[place] = ((rank ^ by) / 8) as u8;
+        }
+        Columns { bits, rows }
+    }
+
+    #[inline(always)]
+    pub fn rows_used(&self) -> usize {
+        usize::from(self.rows.iter().fold(0, |highest, &row| row.max(highest))) + 1
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> [u8; PIECE] {
+        let mut bytes = self.bits;
+        for (byte, &own) in bytes.iter_mut().zip(&self.rows) {
+            *byte &= u8::from(own == row as u8).wrapping_neg();
+        }
+        bytes
+    }
+}
+
+pub struct Matrix {
+    /// A heap is entered once for each amount that a splitting move may take, this many columns on.
+    /// One term for each rare heap then serves for all those amounts.
+    offsets: Vec<usize>,
+    bytes: Vec<u8>,
+    /// Where the first cache line starts, and the bytes of a row.
+    origin: usize,
+    stride: usize,
+    /// The rows from this one on are empty.
+    rows_used: usize,
+    /// The lines that are filled, and how many of the last of them a term may read.
+    lines: usize,
+    depth: usize,
+}
+
+impl Matrix {
+    /// How many of the latest ranks are needed, if no term has a distance above `longest`.
+    pub fn history(longest: usize, moves: &Moves) -> usize {
+        longest.next_multiple_of(PIECE) + moves.spread()
+    }
+
+    /// `history` ends with the latest ranks, which are below `bound`.
+    pub fn new(
+        longest: usize,
+        moves: &Moves,
+        bound: usize,
+        history: &[u16],
+        simd: impl Simd,
+    ) -> Self {
+        let offsets = moves.offsets().collect();
+        let depth = longest.next_multiple_of(PIECE) / LANES;
+        // An odd number of lines, so that the rows fall in different cache sets.
+        let stride = LINE * ((depth + (4 * depth).clamp(32, MOST_SPARE)) | 1);
+        let bytes = vec![0; bound.div_ceil(8) * stride + LINE];
+        let origin = bytes.as_ptr().addr().wrapping_neg() % LINE;
+        let mut matrix = Matrix { offsets, bytes, origin, stride, rows_used: 0, lines: 1, depth };
+        simd.run(
+            #[inline(always)]
+            || matrix.record(history, depth * LANES, simd),
+        );
+        matrix
+    }
+
+    pub fn rows_used(&self) -> usize {
+        self.rows_used
+    }
+
+    /// Enters the last `count` of `ranks`. The count is a multiple of 64.
+    #[inline(always)]
+    pub fn record(&mut self, ranks: &[u16], count: usize, simd: impl Simd) {
+        for first in (ranks.len() - count..ranks.len()).step_by(PIECE) {
+            if LINE * (self.lines + PIECE / LANES) > self.stride {
+                self.move_to_front();
+            }
+            for take in 0..self.offsets.len() {
+                let columns = Columns::of(&ranks[first - self.offsets[take]..], 0);
+                self.rows_used = self.rows_used.max(columns.rows_used());
+                self.enter(&columns, take > 0, simd);
+            }
+            self.lines += PIECE / LANES;
+        }
+    }
+
+    /// Writes the next columns, or `adds` to them.
+    #[inline(always)]
+    fn enter(&mut self, columns: &Columns, adds: bool, simd: impl Simd) {
+        for row in 0..self.rows_used {
+            let here = columns.row(row);
+            // Each load is stored twice: to end one line, and to begin the next.
+            let start = self.origin + row * self.stride + LINE * self.lines - LANES;
+            let halves = self.bytes[start..][..2 * PIECE].as_chunks_mut::<LANES>().0;
+            for part in 0..PIECE / LANES {
+                let before = if adds { load(&halves[2 * part]) } else { [0; 4] };
+                let both = bytemuck::cast(simd.union(before, load(&here[LANES * part..])));
+                (halves[2 * part], halves[2 * part + 1]) = (both, both);
+            }
+        }
+    }
+
+    fn move_to_front(&mut self) {
+        for row in self.bytes[self.origin..].chunks_mut(self.stride).take(self.rows_used) {
+            row.copy_within(LINE * (self.lines - self.depth)..LINE * self.lines, 0);
+        }
+        self.lines = self.depth;
+    }
+
+    /// Where, in [`Matrix::recent`], row 0 has the heap at `distance` before the next.
+    pub fn place(&self, row: usize, distance: usize) -> u32 {
+        let column = LANES * self.depth - distance;
+        (row * self.stride + column / LANES * LINE + column % LANES) as u32
+    }
+
+    /// The bytes from the earliest column of `row` that a term may read, `loads` after the next heap.
+    #[inline(always)]
+    pub fn recent(&self, row: usize, loads: usize) -> &[u8] {
+        &self.bytes[self.origin + row * self.stride + LINE * (self.lines + loads - self.depth)..]
+    }
+}
+
+/// The union of the rows that start at `places` in `recent`.
+#[inline(always)]
+pub fn union<const LOADS: usize>(recent: &[u8], places: &[u32], simd: impl Simd) -> Row<LOADS> {
+    let mut union = [[0; 4]; LOADS];
+    for &place in places {
+        let bytes = &recent[place as usize..place as usize + LINE * LOADS - LANES];
+        for (line, union) in union.iter_mut().enumerate() {
+            *union = simd.union(*union, load(&bytes[LINE * line..]));
+        }
+    }
+    union
+}
+
+#[inline(always)]
+pub fn add<const LOADS: usize>(to: &mut Row<LOADS>, more: &Row<LOADS>, simd: impl Simd) {
+    for part in 0..LOADS {
+        to[part] = simd.union(to[part], more[part]);
+    }
+}
