@@ -64,6 +64,20 @@ fn a_table_grows_to_what_a_fresh_run_stores() {
 }
 
 #[test]
+fn a_table_from_before_its_theorem_gains_the_proof() {
+    let (kept, fresh) = (with_samples("gtab"), Sandbox::new());
+    for (game, max, path) in [
+        ("0.B8", 200, "tables/heap-0.B8.gtab"),
+        ("sub:1,3,4 --misere", 30, "tables/heap-sub-1,3,4-misere.gtab"),
+    ] {
+        let line = format!("heap {game} --period-check --max {max}");
+        assert_eq!(kept.ok(&line), fresh.ok(&line));
+        fresh.ok(&format!("heap {game} --max {max}"));
+        assert!(kept.read(path) == fresh.read(path), "{line}");
+    }
+}
+
+#[test]
 fn a_checkpoint_carries_on_unless_it_is_damaged() {
     let (line, path) = ("heap 0.6 --window --max 2000", "tables/heap-0.6-window.checkpoint");
     let (sound, damaged) = (with_samples("checkpoint"), with_samples("checkpoint"));

@@ -81,9 +81,12 @@ fn the_cases_that_others_got_wrong() {
 #[test]
 fn a_saltus_is_proved_only_under_a_theorem() {
     let sandbox = Sandbox::new();
-    for (rules, period, saltus, proved) in
-        [("0.3F", 6, 3, false), ("lasker", 4, 4, false), ("nim", 1, 1, true)]
-    {
+    for (rules, period, saltus, proved) in [
+        ("0.3F", 6, 3, false),
+        ("lasker", 4, 4, false),
+        ("nim", 1, 1, true),
+        ("0.28", 53, 16, true),
+    ] {
         let found = &sandbox.json(&format!("heap {rules} --period-check"))["period"];
         assert_eq!([&found["period"], &found["saltus"]], [period, saltus], "{rules}");
         assert_eq!(found["proved"], proved, "{rules}");
@@ -97,10 +100,44 @@ fn a_saltus_is_proved_only_under_a_theorem() {
 }
 
 #[test]
+fn a_proved_saltus_reaches_any_heap() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("heap 0.B8 --period-check");
+    // G(9) = 4, and the values rise by 4 in every 7 heaps.
+    let (heap, value) = (9 + 7 * 10_u64.pow(17), 4 + 4 * 10_u64.pow(17));
+    assert!(
+        sandbox.ok(&format!("get tables/heap-0.B8.gtab {heap}")).contains(&format!(",{value},N"))
+    );
+    let report = Sandbox::new().json(&format!("heap 0.B8 --position {heap},5 --moves 3"));
+    assert_eq!((&report["grundy"], destinations(&report).len()), (&json!(value ^ 2), 3));
+    for left in destinations(&report) {
+        assert_eq!(sandbox.json(&format!("heap 0.B8 --position {left}"))["grundy"], 0);
+    }
+    assert!(sandbox.ok("verify tables/heap-0.B8.gtab --deep").contains("the saltus theorem"));
+}
+
+#[test]
+fn the_period_of_a_misere_subtraction_game_is_proved_and_stored() {
+    let sandbox = Sandbox::new();
+    let period = &sandbox.json("heap sub:1..3 --misere --period-check")["period"];
+    assert_eq!(*period, json!({"preperiod": 0, "period": 4, "saltus": 0, "proved": true}));
+    // The player who is left one counter more than a multiple of four loses.
+    let path = "tables/heap-sub-1,2,3-misere.gtab";
+    assert!(sandbox.ok(&format!("get {path} 1000000000000000001")).ends_with(",0,P\n"));
+    assert!(sandbox.ok(&format!("verify {path} --deep")).contains("the subtraction theorem"));
+}
+
+#[test]
 fn a_table_is_the_same_however_it_was_made() {
-    for (rules, max) in
-        [("0.167", 90_000), ("0.127", 99_000), ("0.77", 900), ("0.3F", 300), ("sub:2,5,7", 200)]
-    {
+    for (rules, max) in [
+        ("0.167", 90_000),
+        ("0.127", 99_000),
+        ("0.77", 900),
+        ("0.3F", 300),
+        ("0.B8", 300),
+        ("sub:4,9 --misere", 200),
+        ("sub:2,5,7", 200),
+    ] {
         let (whole, pieces) = (Sandbox::new(), Sandbox::new());
         let path = whole.json(&format!("heap {rules} --max {max}"))["files"]["table"].clone();
         for (max, how) in [
@@ -184,6 +221,8 @@ fn bad_input_gets_one_line() {
         ("heap 0.6 --max 2^47", "needs about"),
         ("heap 0.6 --max 1e9 --memory 100M", "memory"),
         ("heap 0.77", "--max"),
+        ("heap sub:squares --misere --period-check", "finite subtraction sets"),
+        ("heap 0.3F --position 1e18", "out of reach"),
         ("heap grundy --position 1e18", "out of reach"),
         ("heap nim --window --max 2^40", "values up to"),
         ("heap lasker --window --max 2^40", "needs a proved period"),

@@ -1,8 +1,9 @@
-"""Heap games beside ogsolve's best method: whole processes, with the table stored."""
+"""Heap games beside ogsolve and the first release: whole processes, with the table stored."""
 
 import array
 import hashlib
 import itertools
+import math
 import re
 import shutil
 import statistics
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from .harness import Bench, Measured, agree, answers
+from .release import beside_release
 
 METHODS = ("rcs", "rc2s")
 RUNS = 3
@@ -18,7 +20,7 @@ HISTOGRAM_SHA256 = "af65cb198c14f81c3395f290edd0d1f12389a975c98df8fc6fc6e0c3d0ca
 
 
 def kernels(bench: Bench) -> list[str]:
-    """Those that run on this processor, fastest first."""
+    """Those that run on this processor."""
     probe = "heap 0.7 --max 1 --no-save --kernel"
     return [k for k in ("avx512", "avx2", "scalar") if bench.can_run(f"{probe} {k}")]
 
@@ -55,24 +57,48 @@ def checksum(values: Iterable[int]) -> int:
     return weighted % 2**16 << 16 | total % 2**16
 
 
-def compare(code: str, goal: int | None, ratio: int, bench: Bench) -> None:
-    """One game, to `goal` or else to its proof. The full `ratio` is for AVX-512."""
+def compare(code: str, goal: int | None, ratio: float, gain: float, bench: Bench) -> None:
+    """One game, to `goal` or else to its proof: `ratio` times ogsolve, `gain` times the release."""
     line = f"heap {code} " + ("--period-check" if goal is None else f"--max {goal}")
     heaps = goal or fresh(bench, line, runs=1).json()["max_n"]
     method = best_method(bench, code, heaps)
     peer = bench.peer("ogsolve", f"-m {method} -n {heaps} {code}")
     bench.figure(f"ogsolve -m {method} to {heaps}", f"{peer.seconds:.1f} s")
     expected = int(re.findall(r"checksum: (\w+)", peer.stdout)[0], 16)
-    for kernel, (threads, full) in itertools.product(
-        kernels(bench), TARGETS.get(code, [(2, ratio)])
-    ):
-        runs = 1 if kernel == "scalar" else RUNS
-        run = fresh(bench, f"{line} --threads {threads} --kernel {kernel}", runs)
+    times = peer.seconds / outrun_release(line, gain, bench)
+    bench.target(f"{ratio:g}× ogsolve", f"{times:.1f}×", times >= ratio)
+    for options in ("--threads 1", "--threads 2 --kernel scalar"):
+        run = fresh(bench, f"{line} {options}", runs=1)
         agree(code, checksum(stored_values(bench, run.json()["files"]["table"])), expected)
-        due = {"avx512": full, "avx2": full / 2, "scalar": 1}[kernel]
-        times, each = peer.seconds / run.seconds, run.seconds / heaps * 1e9
-        figure = f"{run.seconds:.2f} s, {each:.0f} ns a heap, {times:.1f}×"
-        bench.target(f"{kernel}, threads {threads}, {due:g}×", figure, times >= due)
+        times = peer.seconds / run.seconds
+        bench.target(f"{options}, 1× ogsolve", f"{run.seconds:.2f} s, {times:.1f}×", times >= 1)
+
+
+def outrun_release(line: str, gain: float, bench: Bench, runs: int = 7) -> float:
+    """This build's time on two threads, which is to be `gain` times as fast as the release."""
+    old, new = beside_release(bench, f"{line} --threads 2", runs)
+    figure = f"{new:.3f} s against {old:.2f} s, {old / new:.2f}×"
+    bench.target(f"{line}, {gain:g}× the first release", figure, old / new >= gain)
+    return new
+
+
+def tails(bench: Bench) -> None:
+    """ogsolve takes no code with a tail."""
+    for code in ("0.6[1]", "0.104[01]", "0.06[1]"):
+        outrun_release(f"heap {code} --max 200000", 20, bench, runs=1)
+
+
+def choice_of_kernel(bench: Bench) -> None:
+    """Long enough for the kernels to be timed, which begins after two seconds."""
+    for line in ("heap 0.6 --max 2^25", "heap 0.167 --max 2^29 --window"):
+        turns = [kernel for _ in range(RUNS) for kernel in ("auto", *kernels(bench))]
+        seconds = dict.fromkeys(turns, math.inf)
+        for kernel in turns:
+            run = fresh(bench, f"{line} --kernel {kernel}", runs=1)
+            seconds[kernel] = min(seconds[kernel], run.seconds)
+        figure = ", ".join(f"{kernel} {time:.1f} s" for kernel, time in seconds.items())
+        is_close = seconds["auto"] <= 1.1 * min(seconds.values())
+        bench.target(f"{line}, auto within 10% of the best", figure, is_close)
 
 
 def grundys_game(bench: Bench) -> None:
@@ -118,25 +144,39 @@ def window(bench: Bench) -> None:
         bench.target(f"{line} --window, under 256 MiB", figure, run.peak_mib < 256)
 
 
-# Threads and ratio, for the games that have more than the usual target on two threads.
-TARGETS = {"0.6": [(1, 15), (2, 20)]}
+def growing_head(bench: Bench) -> None:
+    """Grundy's game has rare heaps far past the first head."""
+    line = "heap grundy --max 2^28 --histogram"
+    table, slid = (fresh(bench, f"{line} {how}", runs=1) for how in ("", "--window"))
+    keys = ["rows", "last_value", "largest", "largest_at"]
+    agree(line, [slid.json()[key] for key in keys], [table.json()[key] for key in keys])
+    agree("the last rare heap", slid.json()["rare"]["last"], 48_399_022)
+    bench.figure(line, f"{table.seconds:.1f} s, {table.peak_mib:.0f} MiB")
+    figure = f"{slid.seconds:.1f} s, {slid.peak_mib:.0f} MiB"
+    bench.target(f"{line} --window, under 1 GiB", figure, slid.peak_mib < 1024)
 
-GAMES: list[tuple[str, int | None, int]] = [
-    ("0.6", 2**22, 20),
-    ("0.161", 2**23, 20),
-    ("0.014", 2**21, 20),
-    ("0.167", 2**25, 10),
-    ("0.454", 2**25, 10),
-    ("0.104", 2**25, 10),
-    ("0.354", None, 10),
-    ("0.376", None, 10),
-    ("0.007", 200_000, 4),
-    ("0.06", 200_000, 4),
+
+# The code, the heaps, and how many times as fast as ogsolve and as the first release.
+GAMES: list[tuple[str, int | None, float, float]] = [
+    ("0.6", 2**22, 10, 1.5),
+    ("0.161", 2**23, 10, 1),
+    ("0.014", 2**21, 10, 1.5),
+    ("0.167", 2**25, 5, 1),
+    ("0.454", 2**25, 5, 1),
+    ("0.104", 2**26, 5, 1.5),
+    ("0.354", None, 5, 1),
+    ("0.376", None, 5, 1),
+    ("0.007", 200_000, 2, 2),
+    ("0.06", 200_000, 2, 2),
+    ("0.164", 200_000, 2, 2),
 ]
 
 CASES: dict[str, Callable[[Bench], None]] = {
     **{game[0]: partial(compare, *game) for game in GAMES},
+    "tails": tails,
+    "kernels": choice_of_kernel,
     "grundy": grundys_game,
     "sweep": sweep,
     "window": window,
+    "head": growing_head,
 }

@@ -1,5 +1,6 @@
 """This build beside the first release, on the same jobs: none may have grown slower."""
 
+import hashlib
 import shutil
 from collections.abc import Callable
 from functools import partial
@@ -13,13 +14,19 @@ RUNS = 7
 def beside_release(bench: Bench, line: str, runs: int = RUNS) -> tuple[float, float]:
     """The best times of the release and of this build, which take turns and must agree."""
 
+    tables: set[frozenset[bytes]] = set()
+
     def fresh(program: Callable[[str], Measured]) -> Measured:
         shutil.rmtree(bench.folder / "tables", ignore_errors=True)
-        return program(f"{line} --json --quiet")
+        run = program(f"{line} --json --quiet")
+        stored = bench.folder.glob("tables/*.gtab")
+        tables.add(frozenset(hashlib.sha256(path.read_bytes()).digest() for path in stored))
+        return run
 
     pairs = [(fresh(bench.release), fresh(bench.gametab)) for _ in range(runs)]
     for old, new in pairs:
         agree(line, {key: new.json()[key] for key in old.json()}, old.json())
+    agree(f"the number of different tables from {line}", len(tables), 1)
     old_time, new_time = (min(pair[k].seconds for pair in pairs) for k in (0, 1))
     return old_time, new_time
 
@@ -35,17 +42,9 @@ def no_slower(lines: list[str], allowance: float, bench: Bench) -> None:
 EIGHT_BY_EIGHT = f"boxing --position {empty(8, 8)} --moves 0 --time-limit 1e6 --no-save"
 BOXING = [EIGHT_BY_EIGHT, f"{EIGHT_BY_EIGHT} --threads 1", "boxing --regions 7 --no-save"]
 HEAP = [
-    "heap 0.6 --max 2^22",
     "heap 0.6 --max 2^22 --threads 1",
-    "heap 0.161 --max 2^23",
-    "heap 0.014 --max 2^21",
-    "heap 0.167 --max 2^25",
-    "heap 0.454 --max 2^25",
-    "heap 0.104 --max 2^25",
-    "heap 0.354 --period-check",
-    "heap 0.376 --period-check",
-    "heap 0.007 --max 200000",
-    "heap 0.06 --max 200000",
+    "heap 0.6 --max 2^22 --kernel scalar",
+    "heap 0.764 --max 100000",
     "heap grundy --max 2^22",
     "heap 0.167 --max 2^28 --window",
     "sweep '0.???' '4.???' --max 20000",
@@ -56,7 +55,7 @@ CHOMP = [
     "chomp --rows 10 --cols 42 --openings --no-save",
     "chomp --rows 3 --cols 100000 --openings --no-save",
 ]
-MISERE = ["kayles --misere --max 70", "heap sub:1,3,4 --misere --max 3e7"]
+MISERE = ["kayles --misere --max 70", "heap 0.3033 --misere --max 3e7"]
 
 CASES: dict[str, Callable[[Bench], None]] = {
     "boxing": partial(no_slower, BOXING, 0.10),

@@ -4,10 +4,9 @@
 //! standard encoding, and a CRC-32 of all that.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
-use bincode::de::read::{Reader, SliceReader};
 use bincode::de::{Decode, Decoder, DecoderImpl};
 use bincode::serde::Compat;
 use serde::Serialize;
@@ -44,10 +43,10 @@ impl Checkpoint {
 
     /// The state last saved, if any. A damaged file, or another job's, is refused and left.
     pub fn load<State: DeserializeOwned>(&self) -> Result<Option<State>> {
-        match fs::read(self.path()) {
+        match File::open(self.path()) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            read => {
-                decode(&read.during("read", self.path())?, Some(&self.job), self.path()).map(Some)
+            opened => {
+                decode(opened.during("read", self.path())?, Some(&self.job), self.path()).map(Some)
             }
         }
     }
@@ -99,7 +98,7 @@ impl Checkpoint {
 
 /// The state in a checkpoint that some run may be writing, whichever job it is of.
 pub fn of_any_job<State: DeserializeOwned>(path: &Path) -> Result<State> {
-    decode(&fs::read(path).during("read", path)?, None, path)
+    decode(File::open(path).during("read", path)?, None, path)
 }
 
 /// A writer that keeps the checksum of what passes.
@@ -172,23 +171,23 @@ fn state_of<R: Read + Seek>(mut file: R, job: Option<&str>, path: &Path) -> Resu
 }
 
 pub fn decode<State: DeserializeOwned>(
-    bytes: &[u8],
+    file: impl Read + Seek,
     job: Option<&str>,
     path: &Path,
 ) -> Result<State> {
-    let size = state_of(io::Cursor::new(bytes), job, path)?.limit() as usize;
-    let body = &bytes[bytes.len() - 4 - size..][..size];
+    let body = state_of(file, job, path)?;
+    let size = body.limit() as usize;
     let unreadable = |_| damaged(path, "the checkpoint is unreadable");
     let config = bincode::config::standard().with_limit::<ALLOWANCE>();
-    let mut decoder = DecoderImpl::new(SliceReader::new(body), config, ());
+    let mut decoder = DecoderImpl::new(BufReader::new(body), config, ());
     // bincode allocates a string at the length that the file claims, up to a constant allowance.
     // Use up all of that but what this file can need: a byte decodes to 16 at most.
-    let spare = ALLOWANCE.saturating_sub(bytes.len().saturating_mul(16));
+    let spare = ALLOWANCE.saturating_sub(size.saturating_mul(16));
     decoder.claim_bytes_read(spare).map_err(unreadable)?;
     let Compat(state) = Compat::decode(&mut decoder).map_err(unreadable)?;
-    match decoder.reader().peek_read(1) {
-        None => Ok(state),
-        Some(_) => Err(damaged(path, "the checkpoint has bytes to spare")),
+    match decoder.reader().fill_buf().during("read", path)? {
+        [] => Ok(state),
+        _ => Err(damaged(path, "the checkpoint has bytes to spare")),
     }
 }
 
@@ -213,7 +212,9 @@ mod tests {
     fn a_state_comes_back_only_whole_and_only_to_its_job() {
         let state = (7_u64, vec![1_u32, 2, 300]);
         let bytes = file("heap 0.6", &state);
-        let load = |bytes: &[u8], job| decode::<(u64, Vec<u32>)>(bytes, Some(job), Path::new("x"));
+        let load = |bytes: &[u8], job| {
+            decode::<(u64, Vec<u32>)>(io::Cursor::new(bytes), Some(job), Path::new("x"))
+        };
         assert_eq!(load(&bytes, "heap 0.6").unwrap(), state);
         assert!(load(&bytes, "heap 0.7").unwrap_err().to_string().contains("belongs to"));
         for place in 0..bytes.len() {
@@ -245,7 +246,7 @@ mod tests {
             bytes.truncate(length);
             edits.iter().for_each(|&(place, byte)| bytes[place % length] = byte);
             bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-            let loaded = decode::<State>(&bytes, Some("job"), Path::new("x"));
+            let loaded = decode::<State>(io::Cursor::new(&bytes), Some("job"), Path::new("x"));
             let is_intact = bytes == file("job", &state);
             prop_assert_eq!(loaded.is_ok_and(|found| found == state), is_intact);
         }

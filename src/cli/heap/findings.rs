@@ -1,17 +1,14 @@
-//! What a heap run prints: its rows or counts, the largest value, and the period with its proof.
+//! What a heap run prints: its rows or counts, the largest value, and the period.
 
 use serde_json::json;
 
+use super::proof::details;
 use crate::cli::shared::{GameOptions, TableReport};
 use crate::error::Result;
 use crate::games::heap::period::Pattern;
-use crate::games::heap::window::WindowProof;
-use crate::games::heap::{Findings, Period, Tally, Values};
+use crate::games::heap::{Findings, Period, Tally};
 use crate::store::Store;
-use crate::text::show::{grouped, wrapped};
-
-/// A block or a list of exceptions is cut after this many items.
-const MOST_SHOWN: usize = 100;
+use crate::text::show::grouped;
 
 /// What was asked to be shown.
 #[derive(Clone, Copy)]
@@ -85,56 +82,4 @@ fn summarise(report: &mut TableReport, max: u64, tally: &Tally, period: &Period,
     }
     let (largest, at) = (grouped(tally.largest), grouped(tally.largest_at));
     report.summary += &format!("Largest value: {largest}, first at heap {at}.\n");
-}
-
-fn details(period: &Period) -> String {
-    let number = |n: usize| grouped(n as u64);
-    match period {
-        Period::None => String::new(),
-        Period::Observed(pattern, values) => {
-            format!("No theorem here says that it goes on.\n\n{}\n", block(*pattern, values))
-        }
-        Period::Proved(proof, values) => {
-            let Pattern { period, saltus, .. } = proof.pattern;
-            let rise = if saltus > 0 { format!(" + {saltus}") } else { String::new() };
-            let (first, last) = (number(proof.compared().start), number(proof.compared().end - 1));
-            let (theorem, block) = (proof.theorem.statement(), block(proof.pattern, values));
-            format!(
-                "\nTheorem: {theorem}\n\
-                 Compared: G(n + {period}) = G(n){rise} for n = {first} to {last}.\n\n{block}\n"
-            )
-        }
-        Period::InWindow(WindowProof { recurrence: Some(recurrence), .. }) => format!(
-            "The {} heaps before {} have the values of those before {}, and each heap between\n\
-             was settled by its splits with a part up to {}.\n",
-            number(recurrence.window),
-            grouped(recurrence.second),
-            grouped(recurrence.first),
-            number(recurrence.head)
-        ),
-        Period::InWindow(proof) => {
-            format!("The proof takes the heaps up to {}.\n", grouped(proof.last_heap))
-        }
-    }
-}
-
-/// The repeating block, and the earlier heaps that depart from it.
-fn block(pattern: Pattern, values: &Values) -> String {
-    let (Pattern { preperiod, period, .. }, exceptions) = (pattern, pattern.exceptions(values));
-    let (count, shown) =
-        (exceptions.clone().count(), |heap| format!("G({heap})={}", values.get(heap)));
-    let block = abridged(pattern.block().map(|heap| values.get(heap).to_string()), period);
-    let from = format!("The block that repeats from n = {}:\n{block}", grouped(preperiod as u64));
-    match count {
-        0 => format!("{from}There are no exceptions.\n"),
-        _ => format!(
-            "{from}Exceptions ({}):\n{}",
-            grouped(count as u64),
-            abridged(exceptions.map(shown), count)
-        ),
-    }
-}
-
-fn abridged(items: impl Iterator<Item = String>, count: usize) -> String {
-    wrapped(items.take(MOST_SHOWN).chain((count > MOST_SHOWN).then(|| "…".to_owned())))
 }

@@ -2,6 +2,7 @@
 
 mod findings;
 mod position;
+mod proof;
 mod rules;
 
 pub use position::{play, play_kayles};
@@ -12,7 +13,7 @@ use findings::View;
 use super::shared::{GameOptions, MisereOption};
 use crate::error::{Result, bad_input};
 use crate::games::heap::period::Theorem;
-use crate::games::heap::{Findings, Goal, Rules, Until};
+use crate::games::heap::{Findings, Goal, Period, Rules, Until};
 use crate::text::number;
 use crate::text::show::grouped;
 
@@ -65,14 +66,14 @@ struct Options {
     max: Option<u64>,
 
     /// Seek a period and show its proof; stop there, or at --max [default: 2^26, or less where no theorem applies]
-    #[arg(long, conflicts_with_all = ["position", "misere"])]
+    #[arg(long, conflicts_with = "position")]
     period_check: bool,
 
     /// Show how many heaps have each value, not the heaps
     #[arg(long, conflicts_with = "position")]
     histogram: bool,
 
-    /// Run in constant memory and disk, and store only the histogram
+    /// Keep only the first heaps and the latest, and store only the histogram
     #[arg(long, conflicts_with_all = ["position", "misere"])]
     window: bool,
 
@@ -94,6 +95,11 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
     if let Some(typed) = options.game.start.text()? {
         return position::judge(&rules, &typed, convention, options.max, &store, &options.game);
     }
+    if options.period_check && convention.is_misere() && !rules.has_misere_period() {
+        bad_input!(
+            "with --misere, --period-check is for finite subtraction sets, such as sub:1,3,4"
+        );
+    }
     let goal = match (options.period_check, options.max, usual_max) {
         (true, Some(max), _) => Goal::new(max, Until::Proof)?,
         (true, None, _) => Goal::open_search(&rules, options.window),
@@ -109,6 +115,12 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
             "No theorem here could prove a period of this game, so the search stops at heap {}. --max N goes further.",
             grouped(findings.max)
         ));
+    } else if goal.until == Until::Pattern
+        && findings.max < goal.max
+        && matches!(findings.period, Period::None)
+    {
+        let last = grouped(findings.max);
+        store.run.note(format!("The values keep rising with no pattern, so the search stops at heap {last}. --max N goes further."));
     }
     let title = rules.title() + convention.mark(", misère");
     let view = View {

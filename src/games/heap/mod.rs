@@ -8,6 +8,7 @@ mod notation;
 mod octal;
 pub mod period;
 mod position;
+mod rising;
 mod rules;
 mod sequence;
 mod set_file;

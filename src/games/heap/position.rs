@@ -6,7 +6,8 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::board::Board;
-use super::period::{Theorem, brief_search};
+use super::period::{Pattern, Proof, Theorem, brief_search};
+use super::rising::Rising;
 use super::rules::{NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use super::sequence::Sequence;
 use super::solver::Solver;
@@ -46,7 +47,8 @@ impl Solved {
         let end = (heap.min(max.unwrap_or(LARGEST_SOLVED)) as usize).saturating_add(1);
         let is_beyond = heap > LARGEST_SOLVED && max.is_none();
         let stored_end = stored.map_or(0, |table| table.rows().min(heap.saturating_add(1)));
-        let mut sequence = table::resume(rules, stored, end.max(stored_end as usize), run)?;
+        let mut sequence =
+            table::resume(rules, Convention::Normal, stored, end.max(stored_end as usize), run)?;
         let total = if is_beyond { QUICK_SEARCH } else { end };
         let stage = run.stage("heaps", total as u64).resumed_at(sequence.values.len() as u64);
         let stage = stage.growing(sequence.solver.growth(rules, &sequence.values));
@@ -85,10 +87,17 @@ impl Solved {
         Solved::new(rules, largest, max, stored.as_ref(), &store.run)
     }
 
-    /// Calls `found` with what is left by each move from `heap` to `value`.
-    fn moves_to(&self, heap: u64, value: u64, found: &mut Found) -> ControlFlow<()> {
-        if self.sequence.proof.is_some_and(|proof| proof.pattern.saltus > 0) {
-            return self.rising_moves_to(heap, value, found);
+    /// Calls `found` with what is left by each move from `heap` to `value`. It stops within `most` calls.
+    fn moves_to(&self, heap: u64, value: u64, most: usize, found: &mut Found) -> ControlFlow<()> {
+        match self.sequence.proof {
+            Some(Proof { pattern, theorem: Theorem::Saltus { .. }, .. }) => {
+                let rising = Rising { pattern, values: &self.sequence.values };
+                return rising.moves_to(&self.rules, (heap, value), most, found);
+            }
+            Some(proof) if proof.pattern.saltus > 0 => {
+                return self.unsplit_moves_to(proof.pattern, heap, value, found);
+            }
+            _ => {}
         }
         for (taken, digit) in self.rules.takes(heap) {
             let left = heap - taken;
@@ -109,11 +118,14 @@ impl Solved {
         ControlFlow::Continue(())
     }
 
-    /// With a saltus no move splits, and each heap of the block comes to `value` at most once.
-    fn rising_moves_to(&self, heap: u64, value: u64, found: &mut Found) -> ControlFlow<()> {
-        let Some(pattern) = self.sequence.proof.map(|proof| proof.pattern) else {
-            return ControlFlow::Continue(());
-        };
+    /// For a saltus where no move splits. Each heap of the block comes to `value` at most once.
+    fn unsplit_moves_to(
+        &self,
+        pattern: Pattern,
+        heap: u64,
+        value: u64,
+        found: &mut Found,
+    ) -> ControlFlow<()> {
         let with_value = (0..pattern.block().end as u64).filter_map(|early| {
             let rise = value.checked_sub(self.of(&early))?;
             let rounds =
@@ -170,13 +182,10 @@ impl Values for Solved {
     /// Those that take least come first.
     fn options_with(&self, &heap: &u64, value: u64, most: usize) -> Result<Vec<Vec<u64>>> {
         let mut options = Vec::new();
-        let _ = self.moves_to(heap, value, &mut |left| {
+        let most = most.min(MOST_MOVES + 1);
+        let _ = self.moves_to(heap, value, most, &mut |left| {
             options.push(left.to_vec());
-            if options.len() < most.min(MOST_MOVES + 1) {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+            if options.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         if options.len() > MOST_MOVES {
             let most = grouped(MOST_MOVES as u64);
@@ -218,4 +227,4 @@ pub fn verdict(
     Ok((verdict, values.collect::<Result<_>>()?))
 }
 
-type Found<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;
+pub(super) type Found<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;

@@ -6,6 +6,7 @@ use super::Rules;
 use super::period::{Proof, Search, Theorem};
 use super::solver::Solver;
 use super::values::Values;
+use crate::engine::Convention;
 use crate::error::Result;
 use crate::run::Run;
 
@@ -43,6 +44,15 @@ impl Sequence {
             proof_needs,
             searched: None,
         }
+    }
+
+    /// The same under a convention. Only a finite subtraction set may be solved in misère play.
+    pub fn under(mut self, convention: Convention) -> Self {
+        match &mut self.solver {
+            Solver::Subtraction(subtraction) => subtraction.convention = convention,
+            _ => assert!(!convention.is_misere(), "these rules need the misère search"),
+        }
+        self
     }
 
     /// Solves up to `end` values, or until a period is proved.

@@ -87,6 +87,11 @@ impl Rules {
         is_bounded && self.may_leave(TWO_HEAPS) && !self.may_leave(THREE_HEAPS)
     }
 
+    /// Whether misère play is solved, and its period proved, just as normal play is.
+    pub fn has_misere_period(&self) -> bool {
+        matches!(self.0, Form::Subtraction(_))
+    }
+
     /// Whether the same moves are open to all large heaps too, as the window theorem requires.
     pub(super) fn has_window(&self) -> bool {
         self.has_sparse_solver() && self.largest_take().is_some()

@@ -48,12 +48,13 @@ impl Findings {
             if convention.is_misere() { misere::header(rules) } else { table::header(rules) };
         let mut proved = None;
         let extend = |stored: Option<&Table>, writer: &mut Writer| match convention {
-            Convention::Misere => misere::tabulate(rules, goal.max, writer, run),
-            Convention::Normal => {
-                table::tabulate(rules, goal, stored, writer, run).map(|found| proved = found)
+            Convention::Misere if !rules.has_misere_period() => {
+                misere::tabulate(rules, goal.max, writer, run)
             }
+            _ => table::tabulate(rules, goal, stored, writer, run).map(|found| proved = found),
         };
-        let table = store.growing(&name, header, |table| goal.is_met_by(table), extend)?;
+        let table =
+            store.growing(&name, header, |table| goal.is_met_by(rules, table, run), extend)?;
         let (max, period) = period_within(rules, goal, &table, proved, run)?;
         let tally = table::tally(&table, max, with_counts, run)?;
         Ok(Findings { table, name, max, tally, period, rare: None })
@@ -106,7 +107,12 @@ fn period_within(
 ) -> Result<(u64, Period)> {
     let mut max = goal.max.min(stored.rows() - 1);
     if stored.header().certificate.period.is_some() {
-        let sequence = proved.map_or_else(|| table::resume(rules, Some(stored), 0, run), Ok)?;
+        let convention = Convention::of(stored.header());
+        if convention.is_misere() && !rules.has_misere_period() {
+            stored.require_no_certificate()?;
+        }
+        let sequence =
+            proved.map_or_else(|| table::resume(rules, convention, Some(stored), 0, run), Ok)?;
         if let Some(proof) = sequence.proof.filter(|proof| proof.heaps as u64 <= goal.max + 1) {
             max = if goal.until == Until::Max { max } else { proof.heaps as u64 - 1 };
             return Ok((max, Period::Proved(proof, sequence.values)));
@@ -137,7 +143,8 @@ fn slide(rules: &Rules, goal: Goal, name: &str, store: &Store) -> Result<Summary
     if is_aside {
         (checkpoint, state) = open(&format!("{name}-{}", goal.max))?;
     }
-    let job = Job { rules, goal, head: window::HEAD, checkpoint: checkpoint.as_ref() };
+    let job =
+        Job { rules, goal, head: window::first_head(&store.run), checkpoint: checkpoint.as_ref() };
     let summary = job.run(state, &store.run);
     match (&summary, &checkpoint) {
         (Ok(_), Some(checkpoint)) if is_aside => checkpoint.discard()?,

@@ -3,11 +3,14 @@
 //! G(n) = mex { G(n − k) : k in the set }, by the definition of Sprague and Grundy. A *run* of
 //! consecutive amounts reaches an interval of heaps, which gains one heap and loses one as n grows.
 //! So the values in it are kept as counts, and a heap costs one step for each run.
+//!
+//! No move splits a heap, so misère play differs only in that a heap with no move has the value 1.
 
 use super::Rules;
 use super::family::Family;
 use super::rules::Form;
 use super::values::{Value, Values, at_any_width};
+use crate::engine::Convention;
 
 /// Runs shorter than this are cheaper as single amounts.
 const SHORTEST_RUN: usize = 4;
@@ -15,6 +18,7 @@ const SHORTEST_RUN: usize = 4;
 const STEPS: usize = 1 << 22;
 
 pub struct Subtraction {
+    pub convention: Convention,
     singles: Vec<usize>,
     /// An infinite set, and the heap up to which `singles` has its members.
     family: Option<(Family, usize)>,
@@ -56,7 +60,17 @@ impl Subtraction {
         }
         let family = if let Form::Family(family) = rules.0 { Some((family, 0)) } else { None };
         let is_all_but = matches!(rules.0, Form::AllBut(_));
-        Subtraction { singles, family, is_all_but, runs, counts, floor: 0, stamps: vec![0; bound] }
+        let convention = Convention::Normal;
+        Subtraction {
+            convention,
+            singles,
+            family,
+            is_all_but,
+            runs,
+            counts,
+            floor: 0,
+            stamps: vec![0; bound],
+        }
     }
 
     /// The bytes that it takes by the heap `end`, beside `len` values now. For an all-but set, that
@@ -104,10 +118,19 @@ impl Subtraction {
         self.floor += self.counts[self.floor..].iter().take_while(|&&count| count > 0).count();
         let above = self.counts[self.floor..].iter().zip(&self.stamps[self.floor..]);
         let mex = self.floor + above.take_while(|&(&count, &at)| count > 0 || at > heap).count();
-        if mex + 1 == self.counts.len() {
-            self.counts.push(0);
-            self.stamps.push(0);
+        let has_move = || {
+            self.singles
+                .iter()
+                .take(1)
+                .chain(self.runs.first().map(|run| &run.0))
+                .any(|&k| k <= heap)
+        };
+        let value =
+            if mex > 0 || has_move() { mex } else { self.convention.final_value() as usize };
+        if value + 2 > self.counts.len() {
+            self.counts.resize(value + 2, 0);
+            self.stamps.resize(value + 2, 0);
         }
-        mex
+        value
     }
 }

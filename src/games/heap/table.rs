@@ -5,12 +5,14 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::period::{self, Pattern, Theorem};
+use super::period::{self, Pattern, Search, Theorem};
+use super::rules::THREE_HEAPS;
 use super::sequence::Sequence;
 use super::values::{Values, at_any_width};
 use super::{Rules, Tally};
+use crate::engine::Convention;
 use crate::error::{Result, refuse};
-use crate::run::Run;
+use crate::run::{Run, Stage};
 use crate::store::digest;
 use crate::table::{Certificate, Header, Table, Writer};
 use crate::text::show::grouped;
@@ -25,6 +27,9 @@ const PIECE: usize = 1 << 16;
 const BYTES_PER_COUNT: f64 = 64.0;
 /// A search that has no end in sight gives up here, if it sees a saltus that nothing can prove.
 const ENOUGH_OBSERVED: usize = 1 << 11;
+/// And here, if moves leave three heaps and the values have passed `RISING` by then with no pattern.
+const LONGEST_RISING_SEARCH: usize = 1 << 14;
+const RISING: u64 = 256;
 /// Where a search gives up in any case.
 const USUAL_SEARCH: u64 = 1 << 26;
 
@@ -59,10 +64,25 @@ impl Goal {
         Goal { max, until: Until::Pattern }
     }
 
-    pub fn is_met_by(self, table: &Table) -> bool {
-        let is_proved = table.header().certificate.period.is_some();
-        table.rows() > self.max || is_proved && self.until != Until::Max
+    pub fn is_met_by(self, rules: &Rules, table: &Table, run: &Run) -> bool {
+        match table.header().certificate.period {
+            _ if self.until == Until::Max => table.rows() > self.max,
+            Some(_) => true,
+            None => table.rows() > self.max && !lacks_certificate(rules, table, self.max + 1, run),
+        }
     }
+}
+
+/// Whether the first `rows` of a table with no certificate prove a period. They may, if it was stored
+/// by a release that had no theorem for it.
+fn lacks_certificate(rules: &Rules, table: &Table, rows: u64, run: &Run) -> bool {
+    let is_newly_covered =
+        rules.may_leave(THREE_HEAPS) || Convention::of(table.header()).is_misere();
+    let proves = |theorem: Theorem| {
+        read(table, rows, run)
+            .is_ok_and(|values| matches!(theorem.search(&values), Search::Proved(_)))
+    };
+    is_newly_covered && Theorem::of(rules).is_some_and(proves)
 }
 
 pub fn header(rules: &Rules) -> Header {
@@ -90,11 +110,9 @@ pub fn tabulate(
     if goal.until == Until::Max {
         writer.reserve((end as u64 - writer.rows()) as f64, run)?;
     }
-    let mut sequence = resume(rules, stored, end, run)?;
+    let mut sequence = resume(rules, Convention::of(writer.header()), stored, end, run)?;
     sequence.copies = if writer.is_saved() { 1 } else { 2 };
-    let stage = run.stage("heaps", end as u64).resumed_at(writer.rows());
-    let stage = stage.growing(sequence.solver.growth(rules, &sequence.values));
-    let mut solve = |sequence: &mut Sequence, end: usize| {
+    let solve = |sequence: &mut Sequence, writer: &mut Writer, end: usize, stage: &Stage| {
         sequence.solve(end, run, |values, fresh| {
             stage.set(values.len() as u64);
             at_any_width!(values, values => writer.extend(&values[fresh]))?;
@@ -103,15 +121,17 @@ pub fn tabulate(
         finish(sequence, writer)
     };
     // Most games prove a period early on, and then need neither the time nor the memory.
-    let early = end.min(ENOUGH_OBSERVED);
-    solve(&mut sequence, early)?;
-    if sequence.proof.is_none() && stops_at_pattern(rules, goal, &sequence.values) {
-        end = early;
+    let (resumed_at, unseen) = (writer.rows(), run.silent().stage("heaps", 0));
+    solve(&mut sequence, writer, end.min(ENOUGH_OBSERVED), &unseen)?;
+    if sequence.proof.is_none() {
+        end = end_of_pattern(rules, goal, &sequence.values).unwrap_or(end).min(end);
     }
+    let stage = run.stage("heaps", end as u64).resumed_at(resumed_at);
+    let stage = stage.growing(sequence.solver.growth(rules, &sequence.values));
     if sequence.proof.is_none() && goal.until == Until::Max {
         sequence.solver.admit(&sequence.values, sequence.copies, end, run)?;
     }
-    solve(&mut sequence, end)?;
+    solve(&mut sequence, writer, end, &stage)?;
     if let (Some(proof), Until::Max) = (sequence.proof, goal.until) {
         // With a saltus, the last rows are the widest.
         writer.make_room_for(&[sequence.largest_in_last_period(end as u64 - 1)])?;
@@ -137,12 +157,22 @@ fn finish(sequence: &Sequence, writer: &mut Writer) -> Result<()> {
     at_any_width!(&sequence.values, values => writer.extend(&values[written..]))
 }
 
-/// Whether a search with no end in sight stops after the first of these unproved `values`.
-fn stops_at_pattern(rules: &Rules, goal: Goal, values: &Values) -> bool {
-    goal.until == Until::Pattern
-        && period::may_escape_proof(rules)
-        && values.len() >= ENOUGH_OBSERVED
-        && period::observe(&values.part(0..ENOUGH_OBSERVED)).is_some_and(|seen| seen.saltus > 0)
+/// Where a search with no end in sight stops early, as the first of these unproved `values` show. If
+/// they have a saltus, that is after the heaps that would prove it, or at once if none could.
+fn end_of_pattern(rules: &Rules, goal: Goal, values: &Values) -> Option<usize> {
+    if goal.until != Until::Pattern
+        || !period::may_escape_proof(rules)
+        || values.len() < ENOUGH_OBSERVED
+    {
+        return None;
+    }
+    let first = values.part(0..ENOUGH_OBSERVED);
+    let Some(seen) = period::observe(&first).filter(|seen| seen.saltus > 0) else {
+        let largest = at_any_width!(&first, first => Tally::of(0, first, false).largest);
+        return (rules.may_leave(THREE_HEAPS) && largest > RISING).then_some(LONGEST_RISING_SEARCH);
+    };
+    let proof = Theorem::of(rules).and_then(|theorem| theorem.hoped_for(seen, values));
+    Some(proof.map_or(0, |proof| proof.heaps).max(ENOUGH_OBSERVED))
 }
 
 /// The values that a search which proved nothing went through, if it may have observed a pattern.
@@ -152,10 +182,8 @@ pub fn searched(rules: &Rules, goal: Goal, table: &Table, run: &Run) -> Result<O
     }
     let rows = table.rows().min(goal.max + 1);
     let first = read(table, rows.min(ENOUGH_OBSERVED as u64), run)?;
-    if first.len() as u64 == rows || stops_at_pattern(rules, goal, &first) {
-        return Ok(Some(first));
-    }
-    read(table, rows, run).map(Some)
+    let end = end_of_pattern(rules, goal, &first).map_or(rows, |end| rows.min(end as u64));
+    if first.len() as u64 == end { Ok(first) } else { read(table, end, run) }.map(Some)
 }
 
 /// The values of `heaps`, which are past the preperiod.
@@ -172,10 +200,17 @@ pub(super) fn repeat(pattern: Pattern, values: &Values, heaps: Range<u64>) -> Ve
 }
 
 /// The sequence that a stored table holds, ready to go on to `end`. Its proof is checked anew.
-pub fn resume(rules: &Rules, stored: Option<&Table>, end: usize, run: &Run) -> Result<Sequence> {
-    let Some(table) = stored else { return Ok(Sequence::new(rules, Values::default(), end)) };
+pub fn resume(
+    rules: &Rules,
+    convention: Convention,
+    stored: Option<&Table>,
+    end: usize,
+    run: &Run,
+) -> Result<Sequence> {
+    let after = |values, end| Sequence::new(rules, values, end).under(convention);
+    let Some(table) = stored else { return Ok(after(Values::default(), end)) };
     let Some(claimed) = &table.header().certificate.period else {
-        return Ok(Sequence::new(rules, read(table, table.rows().min(end as u64), run)?, end));
+        return Ok(after(read(table, table.rows().min(end as u64), run)?, end));
     };
     let pattern = Pattern {
         preperiod: claimed.preperiod as usize,
@@ -184,12 +219,12 @@ pub fn resume(rules: &Rules, stored: Option<&Table>, end: usize, run: &Run) -> R
     };
     let mut rows = Theorem::of(rules).map_or(u64::MAX, |t| t.heaps_needed(pattern) as u64);
     while rows <= table.rows() {
-        let mut sequence = Sequence::new(rules, read(table, rows, run)?, 0);
+        let mut sequence = after(read(table, rows, run)?, 0);
         sequence.solve(0, run, |_, _| Ok(()))?;
         if sequence.proof.is_some_and(|proof| proof.certificate() == *claimed) {
             return Ok(sequence);
         }
-        rows *= 2;
+        rows = (2 * rows).min(table.rows()).max(rows + 1);
     }
     Err(table.damaged("its rows do not prove the period in its certificate"))
 }

@@ -1,12 +1,16 @@
 //! Every solver against the definition.
 
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 
 use super::position::Solved;
+use super::sequence::Sequence;
 use super::solver::Solver;
 use super::{Rules, Values};
 use crate::engine::plain::by_options;
-use crate::engine::{Convention, Notation};
+use crate::engine::{Convention, Notation, Ruleset, Values as _};
 use crate::run::{Kernel, Run};
 use crate::testing::{assert_judged_rightly, seeded};
 use crate::text::show::joined;
@@ -84,6 +88,37 @@ fn a_tail_that_only_clears_heaps_agrees_with_the_definition() {
 }
 
 #[test]
+fn the_moves_under_a_saltus_are_those_of_the_rules_in_their_order() {
+    for code in ["0.28", "0.B8", "0.8", "0.8A", "0.FF", "C.9D"] {
+        let (rules, run): (Rules, _) = (code.parse().unwrap(), Run::default());
+        let solved = Solved::new(&rules, u64::MAX, None, None, &run).unwrap();
+        for heap in (0..70).chain([131, 200]) {
+            let mut by_value = BTreeMap::<u64, Vec<Vec<u64>>>::new();
+            let _ = rules.options(&heap, |left| {
+                by_value.entry(solved.of_sum(left)).or_default().push(left.to_vec());
+                ControlFlow::Continue(())
+            });
+            for value in 0..solved.of(&heap) + 20 {
+                let moves = solved.options_with(&heap, value, usize::MAX).unwrap();
+                assert_eq!(
+                    moves,
+                    by_value.remove(&value).unwrap_or_default(),
+                    "{code}: {heap} to {value}"
+                );
+            }
+        }
+        for heap in [1 << 40, 10_u64.pow(18), u64::MAX] {
+            let value = solved.of(&heap);
+            assert_eq!(solved.options_with(&heap, value, 1).unwrap().len(), 0, "{code}");
+            for value in [0, value / 3, value - 1] {
+                let left = &solved.options_with(&heap, value, 1).unwrap()[0];
+                assert!(rules.allows(heap, left) && solved.of_sum(left) == value, "{code}");
+            }
+        }
+    }
+}
+
+#[test]
 fn values_widen_past_sixteen_bits() {
     let values = solve(&"allbut:1".parse().unwrap(), &[100, 140_000], Kernel::usual());
     assert!((0..).zip(values).all(|(heap, value)| value == heap / 2));
@@ -121,6 +156,24 @@ proptest! {
     fn all_other_rules_agree_with_the_definition(code in ANY_RULES, pause in 0..90_usize) {
         let rules = code.parse().unwrap();
         prop_assert_eq!(solve(&rules, &[pause, 91], Kernel::usual()), by_definition(&rules, 90));
+    }
+
+    #[test]
+    fn misere_subtraction_games_follow_the_definition_past_their_proofs(
+        code in r"sub:[1-9](,1?[1-9]){0,3}(,12\.\.1[5-9])?|sub:[2-9]\.\.1[0-9]",
+        pause in 0..30_usize,
+    ) {
+        let (rules, run): (Rules, _) = (code.parse().unwrap(), Run::default());
+        let after = |values| Sequence::new(&rules, values, 9000).under(Convention::Misere);
+        let mut sequence = after(Values::default());
+        sequence.solve(pause, &run, |_, _| Ok(())).unwrap();
+        let mut sequence = after(sequence.values);
+        sequence.solve(9000, &run, |_, _| Ok(())).unwrap();
+        let (mut plain, heaps) = (Vec::new(), sequence.proof.unwrap().heaps as u64);
+        for heap in 0..3 * heaps {
+            plain.push(by_options(&rules, Convention::Misere, &heap, |&part| Ok(plain[part as usize])).unwrap());
+            prop_assert_eq!(sequence.value(heap), plain.last().copied());
+        }
     }
 
     #[test]

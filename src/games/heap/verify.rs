@@ -64,8 +64,10 @@ impl TableKind for Kind {
 
     fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
         match self.1 {
-            Contents::Values => of_values(table, &self.0, deep, run),
-            Contents::MisereValues => misere::verify(table, &self.0, deep, run),
+            Contents::MisereValues if !self.0.has_misere_period() => {
+                misere::verify(table, &self.0, deep, run)
+            }
+            Contents::Values | Contents::MisereValues => of_values(table, &self.0, deep, run),
             Contents::WindowCounts => of_window(table, &self.0, deep, run),
         }
     }
@@ -79,7 +81,13 @@ fn of_values(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<
     if certificate.period.is_none() && !deep {
         return Ok(findings);
     }
-    let sequence = table::resume(rules, Some(table), table.rows() as usize, run)?;
+    let sequence = table::resume(
+        rules,
+        Convention::of(table.header()),
+        Some(table),
+        table.rows() as usize,
+        run,
+    )?;
     if let Some(proof) = sequence.proof {
         follows(table, proof, &sequence.values, run)?;
         findings.push(format!("Its rows prove {}, by {}.", proof.pattern, proof.theorem.name()));
@@ -119,7 +127,7 @@ pub fn recompute(
     let value = |&heap: &u64| {
         sequence.value(heap).ok_or_else(|| table.damaged(format!("heap {heap} has no value")))
     };
-    let verifier = Verifier::new(table, rules, Convention::Normal, run);
+    let verifier = Verifier::new(table, rules, Convention::of(table.header()), run);
     let check =
         |heap: &u64| verifier.by_options(heap, value(heap)?, format_args!("heap {heap}"), value);
     let fault = run.parallel(|| heaps.par_iter().find_map_first(|heap| check(heap).err()));
@@ -157,8 +165,12 @@ fn of_window(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<
     let mut findings = vec![format!("Its counts add up to {heaps} heaps.")];
     if deep {
         let goal = Goal::new(stored.max_n, Until::Max).map_err(|fault| table.damaged(fault))?;
-        let job = Job { rules, goal, head: window::HEAD, checkpoint: None };
-        if job.run(State::default(), run)? != stored {
+        let head = window::head_to_replay(&stored, run);
+        if !head.is_power_of_two() || !(1 << 12..=1 << 48).contains(&head) {
+            return Err(table.damaged("its certificate names a head that no run has"));
+        }
+        let job = Job { rules, goal, head, checkpoint: None };
+        if !stored.is_borne_out_by(&job.run(State::default(), run)?) {
             return Err(table.damaged("a replay from the rules comes out differently"));
         }
         findings.push("A replay from the rules gives the same counts and certificate.".to_owned());

@@ -1,18 +1,20 @@
 //! Periods: finding them, and the theorems that prove them. The proofs are in `docs/periods.md`.
 
+pub mod all_but;
 pub mod recurrence;
+mod saltus;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 use std::ops::Range;
 
+use saltus::Hexadecimal;
 use serde::{Deserialize, Serialize};
 
 use super::Rules;
 use super::rules::{Form, NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use super::values::{Value, Values, at_any_width};
-use crate::bitset;
 use crate::table::ProvedPeriod;
 use crate::text::show::grouped;
 
@@ -38,8 +40,12 @@ pub struct Proof {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Theorem {
-    /// A finite code, whose moves leave up to `parts` heaps: 2 or 3.
-    GuySmith { parts: usize, largest_take: usize },
+    /// A finite octal code.
+    GuySmith { largest_take: usize },
+    /// A finite code whose moves may leave three heaps, with no saltus.
+    ThreeHeap(Hexadecimal),
+    /// The same with a saltus. It applies to this multiple of the least pattern.
+    Saltus { largest_take: usize, multiple: Pattern },
     /// A finite subtraction set.
     Subtraction { largest_take: usize },
     /// No move splits, and any amount past `last_exception` may be taken.
@@ -107,13 +113,20 @@ impl Proof {
 }
 
 impl Theorem {
-    /// The theorem that covers these rules, if any does.
+    /// The theorem that covers these rules, if any does. A search by the three-heap theorem tries the
+    /// saltus theorem too.
     pub fn of(rules: &Rules) -> Option<Self> {
         let last = |amounts: &[u64]| amounts.last().map_or(0, |&amount| amount as usize);
         match &rules.0 {
             Form::Code { digits, tail } if tail.is_empty() => {
-                let parts = if rules.may_leave(THREE_HEAPS) { 3 } else { 2 };
-                Some(Theorem::GuySmith { parts, largest_take: digits.len() - 1 })
+                let largest_take = digits.len() - 1;
+                let has_three = |first| {
+                    digits.iter().skip(first).step_by(2).any(|digit| digit & THREE_HEAPS != 0)
+                };
+                Some(match [0, 1].map(has_three) {
+                    [false, false] => Theorem::GuySmith { largest_take },
+                    three_heaps => Theorem::ThreeHeap(Hexadecimal { largest_take, three_heaps }),
+                })
             }
             Form::Code { digits, tail } if *tail == [NOTHING | ONE_HEAP] => {
                 let theorem = Theorem::AllBut { last_exception: digits.len() - 1 };
@@ -129,41 +142,21 @@ impl Theorem {
 
     pub fn name(self) -> &'static str {
         match self {
-            Theorem::GuySmith { parts: 2, .. } => "the Guy–Smith theorem",
-            Theorem::GuySmith { .. } => "the three-heap theorem",
+            Theorem::GuySmith { .. } => "the Guy–Smith theorem",
+            Theorem::ThreeHeap(_) => "the three-heap theorem",
+            Theorem::Saltus { .. } => "the saltus theorem",
             Theorem::Subtraction { .. } => "the subtraction theorem",
             Theorem::AllBut { .. } => "the all-but theorem",
         }
     }
 
-    /// The theorem in two lines, with this game's numbers in it.
-    pub fn statement(self) -> String {
-        match self {
-            Theorem::GuySmith { parts, largest_take } => {
-                let bound = if parts == 2 { "2·n0 + p" } else { "3·n0 + 2·p" };
-                format!(
-                    "if G(n + p) = G(n) for n0 ≤ n < {bound} + t, where n0 ≥ 1 and no move\n\
-                 takes more than t = {largest_take}, then it holds for all n ≥ n0."
-                )
-            }
-            Theorem::Subtraction { largest_take } => format!(
-                "if G(n + p) = G(n) for t = {largest_take} heaps in a row, where no move takes more\n\
-             than t, then it holds for all later n."
-            ),
-            Theorem::AllBut { last_exception } => format!(
-                "if any amount over t = {last_exception} may be taken, and both the last t values and\n\
-             the set of older ones rise by s in p heaps, then G(n + p) = G(n) + s from there on."
-            ),
-        }
-    }
-
-    /// How many values the theorem asks for. The all-but theorem may ask for a multiple.
+    /// How many values the theorem asks for. The all-but theorem may ask for more.
     pub fn heaps_needed(self, Pattern { preperiod, period, .. }: Pattern) -> usize {
         match self {
             // From a preperiod of 0, a move that clears a heap would have no counterpart.
-            Theorem::GuySmith { parts, largest_take } => {
-                parts * (preperiod.max(1) + period) + largest_take
-            }
+            Theorem::GuySmith { largest_take } => 2 * (preperiod.max(1) + period) + largest_take,
+            Theorem::ThreeHeap(code) => 3 * (preperiod.max(1) + period) + code.largest_take,
+            Theorem::Saltus { multiple, .. } => saltus::heaps_needed(multiple),
             Theorem::Subtraction { largest_take } => preperiod + period + largest_take,
             Theorem::AllBut { last_exception } => {
                 2 * (preperiod.max(1) + period + last_exception + 1)
@@ -177,23 +170,20 @@ impl Theorem {
         let unproved = Search::Open { again: len + len / 8 + 64, needs: len + 1 };
         let proved = |pattern, heaps| Search::Proved(Proof { pattern, theorem: self, heaps });
         match self {
-            Theorem::GuySmith { parts, largest_take } => {
-                // A proof within `heaps` values has its preperiod and period within a share of them.
-                let within = |heaps: usize| {
-                    let from = heaps.saturating_sub(largest_take) / parts;
-                    let pattern = at_any_width!(values, values => repeating_from(values, from))?;
-                    Some((pattern, self.heaps_needed(pattern)))
+            Theorem::GuySmith { largest_take } => self.search_by_shares(values, 2, largest_take),
+            Theorem::ThreeHeap(code) => {
+                let again = match self.search_by_shares(values, 3, code.largest_take) {
+                    Search::Open { again, .. } => again,
+                    proved => return proved,
                 };
-                let horizon = len + len / 2;
-                let again = match within(horizon) {
-                    None => horizon.max(len + 1),
-                    Some((_, hoped)) => match within(len) {
-                        Some((pattern, heaps)) if heaps <= len => return proved(pattern, heaps),
-                        _ => hoped.clamp(len + 1, len + 1 + len / 16),
-                    },
-                };
-                Search::Open { again, needs: again }
+                let proof =
+                    rising_pattern(values).and_then(|pattern| self.hoped_for(pattern, values));
+                // A search costs little beside these heaps, and no row is stored until one has passed it.
+                let unproved =
+                    Search::Open { again: again.min(len + len / 256 + 64), needs: len + 1 };
+                proof.filter(|proof| proof.heaps <= len).map_or(unproved, Search::Proved)
             }
+            Theorem::Saltus { .. } => unreachable!("it is sought under the three-heap theorem"),
             Theorem::Subtraction { largest_take } => {
                 let from = len.saturating_sub(largest_take);
                 let found = at_any_width!(values, values => repeating_from(values, from));
@@ -204,11 +194,38 @@ impl Theorem {
                 let lengths =
                     std::iter::successors(Some(self.heaps_needed(pattern)), |n| Some(2 * n));
                 let mut lengths = lengths.take_while(|&heaps| heaps <= len);
-                let heaps = lengths
-                    .find(|heaps| older_values_rise(values, pattern, heaps - last_exception));
+                let heaps = lengths.find(|heaps| {
+                    all_but::older_values_rise(values, pattern, heaps - last_exception)
+                });
                 heaps.map_or(unproved, |heaps| proved(pattern, heaps))
             }
         }
+    }
+
+    /// A proof within some values has its preperiod and period within one of `parts` shares of them.
+    fn search_by_shares(self, values: &Values, parts: usize, largest_take: usize) -> Search {
+        let within = |heaps: usize| {
+            let from = heaps.saturating_sub(largest_take) / parts;
+            let pattern = at_any_width!(values, values => repeating_from(values, from))?;
+            Some(Proof { pattern, theorem: self, heaps: self.heaps_needed(pattern) })
+        };
+        let (len, horizon) = (values.len(), values.len() + values.len() / 2);
+        let again = match within(horizon) {
+            None => horizon.max(len + 1),
+            Some(hoped) => match within(len) {
+                Some(proof) if proof.heaps <= len => return Search::Proved(proof),
+                _ => hoped.heaps.clamp(len + 1, len + 1 + len / 16),
+            },
+        };
+        Search::Open { again, needs: again }
+    }
+
+    /// The proof that the saltus theorem will give, if `pattern` goes on for as long as that takes.
+    pub fn hoped_for(self, pattern: Pattern, values: &Values) -> Option<Proof> {
+        let Theorem::ThreeHeap(code) = self else { return None };
+        let multiple = code.multiple(pattern, values)?;
+        let theorem = Theorem::Saltus { largest_take: code.largest_take, multiple };
+        Some(Proof { pattern, theorem, heaps: theorem.heaps_needed(pattern) })
     }
 }
 
@@ -216,7 +233,7 @@ impl Theorem {
 ///
 /// For other rules, a pattern that is not proved is a matter of more heaps, and not worth a guess.
 pub fn may_escape_proof(rules: &Rules) -> bool {
-    matches!(Theorem::of(rules), None | Some(Theorem::GuySmith { parts: 3, .. }))
+    matches!(Theorem::of(rules), None | Some(Theorem::ThreeHeap(_)))
 }
 
 /// How far to look for a period where that must take no more than a second or so, in any game.
@@ -247,16 +264,4 @@ fn rising_pattern(values: &Values) -> Option<Pattern> {
     let pattern = repeating_from(&steps, values.len() / 2)?;
     let saltus = values.get(pattern.block().end).checked_sub(values.get(pattern.preperiod))?;
     Some(Pattern { saltus, ..pattern })
-}
-
-/// Whether the values before `end` are those a period earlier plus the saltus, and all below it.
-fn older_values_rise(values: &Values, pattern: Pattern, end: usize) -> bool {
-    let largest = (0..end).map(|heap| values.get(heap)).max().unwrap_or(0) + pattern.saltus;
-    let set = |values: &mut dyn Iterator<Item = usize>| {
-        let mut set = vec![0; largest / 64 + 1];
-        values.for_each(|value| bitset::insert(&mut set, value));
-        set
-    };
-    let risen = (0..end - pattern.period).map(|heap| values.get(heap) + pattern.saltus);
-    set(&mut (0..end).map(|heap| values.get(heap))) == set(&mut (0..pattern.saltus).chain(risen))
 }

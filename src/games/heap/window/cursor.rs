@@ -3,18 +3,16 @@
 //! The two lie side by side in one vector, and the heaps between them are cut out. The window is
 //! longer than the head, so a split with one part in the head has its other part in the window, at
 //! the same distance as in a full table. Those splits are enough while every rare heap is in the
-//! head and they reach each rare value that is needed. Otherwise the cursor stops with an error.
+//! head and they reach each rare value that is needed. Otherwise the cursor stops.
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
 use crate::games::heap::Rules;
 use crate::games::heap::octal::{Census, Octal, OutOfReach};
 use crate::games::heap::values::Values;
 use crate::run::Run;
-use crate::text::show::grouped;
 
 /// The window is this much longer than the head. That covers the largest take, and one call of the
 /// dense method.
@@ -56,6 +54,11 @@ impl Cursor {
         self.solver = None;
     }
 
+    /// Bytes per value.
+    pub fn width(&self) -> usize {
+        self.values.width()
+    }
+
     /// How many heaps are solved, and so the next heap.
     pub fn solved(&self) -> u64 {
         self.values.len() as u64 + self.cut
@@ -73,7 +76,7 @@ impl Cursor {
     }
 
     /// Solves some more heaps below `end`. A whole window before the new heaps stays available.
-    pub fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
+    pub fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<(), OutOfReach> {
         let solver = self.solver.get_or_insert_with(|| match self.cut {
             0 => Octal::new(rules),
             _ => Octal::after_cut(rules, self.census.clone(), self.values.len(), self.head),
@@ -88,13 +91,14 @@ impl Cursor {
             outcome = solver.advance(&mut self.values, end, run, |_| ());
         }
         self.census = solver.census().clone();
-        outcome.map_err(|OutOfReach| {
-            Error::Refused(format!(
-                "the window cannot go past heap {}: it keeps the first {} heaps, and this game has \
-                 a rare heap, or needs a split, beyond them; the full table has no such limit",
-                grouped(self.solved() - 1),
-                grouped(self.head as u64)
-            ))
-        })
+        outcome
+    }
+
+    /// The values from heap 0, as far as none is cut out.
+    pub fn into_first_values(mut self) -> Values {
+        if self.cut > 0 {
+            self.values = self.values.part(0..self.head + 1);
+        }
+        self.values
     }
 }

@@ -1,7 +1,9 @@
-//! Runs in constant memory, which keep a head and a window in place of the table.
+//! Runs that keep a head and a window in place of the table, so their memory does not depend on
+//! how far they go.
 //!
-//! The first heaps are solved as for a table, which proves most periods. After them, only a
-//! game whose rare heaps have died out can go on; see [`sliding`].
+//! The first heaps are solved as for a table, which proves most periods. After them, only a game
+//! whose rare heaps have died out can go on; see [`sliding`]. If a rare heap comes after all, the
+//! head grows to hold it, and the heaps that were cut out are solved again.
 
 mod cursor;
 mod sliding;
@@ -13,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use cursor::Cursor;
 use serde::{Deserialize, Serialize};
-use sliding::Sliding;
+use sliding::{HEADS_TO_REPLAY, HEADS_TO_SLIDE, Sliding};
 pub use summary::{Rare, Summary, WindowProof, header};
 
 use super::octal::Census;
@@ -27,16 +29,19 @@ use crate::run::{Run, Stage};
 use crate::store::Checkpoint;
 use crate::text::show::grouped;
 
-/// The last heap of the head.
-pub const HEAD: usize = 1 << 22;
-/// What a run may use, and so the largest value that it can count.
+/// The last heap of the head, at first, unless memory is short.
+const USUAL_HEAD: usize = 1 << 22;
+const LEAST_HEAD: usize = 1 << 16;
+/// The solver's own tables take about this much.
+const SOLVER_MEMORY: f64 = (16 << 20) as f64;
+/// What a game with no window may use, and so the largest value that can be counted.
 const MEMORY: u64 = 200 << 20;
 const LARGEST_VALUE: u64 = 1 << 20;
 const FIRST_PAUSE: usize = 1 << 16;
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
 /// All that a run needs to carry on.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub enum State {
     Start(Values),
     Sliding(Box<Sliding>),
@@ -58,25 +63,97 @@ impl State {
     }
 }
 
+/// A state as it is saved, without a copy of the values.
+#[derive(Serialize)]
+enum Borrowed<'a> {
+    Start(&'a Values),
+    Sliding(&'a Sliding),
+}
+
 /// One run of a game, from some state to its goal.
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub rules: &'a Rules,
     pub goal: Goal,
+    /// The head to begin with.
     pub head: usize,
     pub checkpoint: Option<&'a Checkpoint>,
 }
 
+enum Ending {
+    Done(Summary),
+    /// The next heap is rare, or needs a split with no part in the head.
+    Outgrown(Box<Sliding>),
+}
+
+/// The head to begin with. It leaves room for a whole proof, at two bytes a value.
+pub fn first_head(run: &Run) -> usize {
+    let room = (run.memory as f64 - SOLVER_MEMORY) as usize / (2 * HEADS_TO_REPLAY);
+    1 << room.clamp(LEAST_HEAD, USUAL_HEAD).ilog2()
+}
+
+/// The head with which to replay the run that ended in `summary`.
+pub fn head_to_replay(summary: &Summary, run: &Run) -> usize {
+    match &summary.proof {
+        Some(WindowProof { recurrence: Some(recurrence), .. }) => recurrence.head,
+        Some(proof) => head_to_hold(proof.last_heap.saturating_add(1), first_head(run)),
+        None => first_head(run),
+    }
+}
+
+/// The least head, from `head` on, with which so many `heaps` need no cut.
+fn head_to_hold(heaps: u64, mut head: usize) -> usize {
+    while (Cursor::capacity(head) as u64) < heaps.min(1 << 48) {
+        head *= 2;
+    }
+    head
+}
+
 impl Job<'_> {
     /// The state is saved now and then, on a signal, and at the end, for a run with a later goal.
-    pub fn run(&self, state: State, run: &Run) -> Result<Summary> {
-        let run = &Run { memory: run.memory.min(MEMORY), ..run.clone() };
+    pub fn run(mut self, mut state: State, run: &Run) -> Result<Summary> {
+        let memory = if self.rules.has_window() { run.memory } else { run.memory.min(MEMORY) };
+        let run = &Run { memory, ..run.clone() };
+        let mut saved = 0;
+        if let State::Start(values) = &state {
+            (self.head, saved) = (head_to_hold(values.len() as u64, self.head), values.len());
+        }
+        loop {
+            let sliding = match self.with_one_head(state, saved, run)? {
+                Ending::Done(summary) => return Ok(summary),
+                Ending::Outgrown(sliding) => sliding,
+            };
+            let (head, solved) = (sliding.head(), sliding.solved());
+            let values = sliding.into_first_values();
+            // Before the first cut nothing is lost, so the head may as well grow step by step.
+            let has_cut = values.len() as u64 != solved;
+            self.head = if has_cut { (solved as usize).next_power_of_two() } else { 2 * head };
+            let kept = (HEADS_TO_SLIDE * self.head).min(self.goal.max as usize + self.head);
+            let [solved_text, head] = [solved, self.head as u64].map(grouped);
+            let job = format!(
+                "to go on from heap {solved_text}, the window's head must grow to {head} heaps, which"
+            );
+            run.reserve((kept * values.width()) as f64 + SOLVER_MEMORY, job)?;
+            if has_cut {
+                run.note(format!(
+                    "A heap near {solved_text} is rare, or needs a split past the head. The head \
+                     grows to {head} heaps, and those after {} are solved again.",
+                    grouped(values.len() as u64 - 1)
+                ));
+            }
+            (state, saved) = (State::Start(values), solved as usize);
+        }
+    }
+
+    /// A state from before the first cut is saved only if it has more heaps than were `saved`.
+    fn with_one_head(&self, state: State, saved: usize, run: &Run) -> Result<Ending> {
         let stage = run.stage("heaps", self.goal.max + 1);
         let sliding = match state {
             State::Sliding(sliding) => sliding,
             State::Start(values) => {
-                let sequence = self.start(values, &stage, run)?;
+                let sequence = self.start(values, saved, &stage, run)?;
                 if sequence.proof.is_some() || sequence.values.len() as u64 > self.goal.max {
-                    return self.summarise(&sequence);
+                    return self.summarise(&sequence).map(Ending::Done);
                 }
                 if !self.rules.has_window() {
                     return Err(self.cannot_slide());
@@ -85,22 +162,29 @@ impl Job<'_> {
             }
         };
         let stage = stage.resumed_at(sliding.solved());
-        run.parallel(|| self.slide(State::Sliding(sliding), &stage, run))
+        run.parallel(|| self.slide(sliding, &stage, run))
     }
 
     /// Solves the heaps that come before the first cut.
-    fn start(&self, mut values: Values, stage: &Stage, run: &Run) -> Result<Sequence> {
+    fn start(
+        &self,
+        mut values: Values,
+        known: usize,
+        stage: &Stage,
+        run: &Run,
+    ) -> Result<Sequence> {
         let capacity = Cursor::capacity(self.head) as u64;
         let can_end = self.rules.has_window() || Theorem::of(self.rules).is_some();
         if self.goal.max >= capacity && !can_end {
             return Err(self.cannot_slide());
         }
-        let (end, known) = (capacity.min(self.goal.max + 1) as usize, values.len());
+        let end = capacity.min(self.goal.max + 1) as usize;
         values.truncate(end);
-        let (mut sequence, mut saved) = (Sequence::new(self.rules, values, end), Instant::now());
+        let (mut sequence, mut next_save) =
+            (Sequence::new(self.rules, values, end), Instant::now() + SAVE_INTERVAL);
         let save = |values: &Values| match values.len() > known {
-            true => self.save(&State::Start(values.clone())),
-            false => Ok(()),
+            true => self.save(&Borrowed::Start(values)),
+            false => Ok(Instant::now()),
         };
         // It pauses each time the heaps double, to see whether there is any use in going on.
         let mut pause = FIRST_PAUSE.max(sequence.values.len());
@@ -108,9 +192,8 @@ impl Job<'_> {
         loop {
             let solved = sequence.solve(pause.min(end), run, |values, _| {
                 stage.set(values.len() as u64);
-                if saved.elapsed() > SAVE_INTERVAL {
-                    save(values)?;
-                    saved = Instant::now();
+                if Instant::now() >= next_save {
+                    next_save = save(values)?;
                 }
                 Ok(())
             });
@@ -123,7 +206,7 @@ impl Job<'_> {
             if sequence.proof.is_some() {
                 return Ok(sequence);
             } else if pause >= end {
-                return save(&sequence.values).map(|()| sequence);
+                return save(&sequence.values).map(|_| sequence);
             }
             if let Solver::Octal(octal) = &sequence.solver
                 && self.goal.max >= capacity
@@ -131,11 +214,8 @@ impl Job<'_> {
                 && !std::mem::replace(&mut has_warned, true)
             {
                 run.note(format!(
-                    "Rare heaps are still frequent at {}. Unless they die out by {}, or a period \
-                     is proved, this run will stop at {}.",
-                    grouped(pause as u64),
-                    grouped(self.head as u64),
-                    grouped(capacity - 1)
+                    "Rare heaps are still frequent at {}. Until they die out, a window saves no memory.",
+                    grouped(pause as u64)
                 ));
             }
             pause *= 2;
@@ -161,7 +241,7 @@ impl Job<'_> {
         let rare = (proof.is_none() && self.rules.has_window()).then(|| {
             let mut census = Census::default();
             at_any_width!(values, values => census.add(1, &values[1..]));
-            Rare::of(self.rules, &census, values)
+            Rare::of(self.rules, &census, values, values.len())
         });
         let proof = proof.map(|Proof { pattern, theorem, .. }| WindowProof {
             pattern,
@@ -172,24 +252,28 @@ impl Job<'_> {
         Ok(Summary { max_n, tally, rare, proof })
     }
 
-    fn slide(&self, mut state: State, stage: &Stage, run: &Run) -> Result<Summary> {
-        let mut saved = Instant::now();
+    fn slide(&self, mut sliding: Box<Sliding>, stage: &Stage, run: &Run) -> Result<Ending> {
+        let mut next_save = Instant::now() + SAVE_INTERVAL;
         loop {
-            let State::Sliding(sliding) = &mut state else { unreachable!("the start is over") };
-            let summary = sliding.step(self.rules, self.goal, stage, run)?;
-            if summary.is_some() || run.check().is_err() || saved.elapsed() > SAVE_INTERVAL {
-                self.save(&state)?;
-                saved = Instant::now();
+            let Ok(summary) = sliding.step(self.rules, self.goal, stage, run) else {
+                return Ok(Ending::Outgrown(sliding));
+            };
+            let may_go_on = run.check().and_then(|()| run.reserve(sliding.memory(), "the window"));
+            if summary.is_some() || may_go_on.is_err() || Instant::now() >= next_save {
+                next_save = self.save(&Borrowed::Sliding(&sliding))?;
                 match summary {
-                    Some(summary) => return Ok(summary),
-                    None => run.check()?,
+                    Some(summary) => return Ok(Ending::Done(summary)),
+                    None => may_go_on?,
                 }
             }
         }
     }
 
-    fn save(&self, state: &State) -> Result<()> {
-        self.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.save(state))
+    /// Returns when the next save is due.
+    fn save(&self, state: &Borrowed) -> Result<Instant> {
+        let began = Instant::now();
+        self.checkpoint.map_or(Ok(()), |checkpoint| checkpoint.save(state))?;
+        Ok(Instant::now() + SAVE_INTERVAL.max(20 * began.elapsed()))
     }
 }
 

@@ -10,13 +10,16 @@ use serde::{Deserialize, Serialize};
 
 use super::cursor::Cursor;
 use super::summary::{Rare, Recurrence, Summary, WindowProof};
-use crate::error::Result;
-use crate::games::heap::octal::Census;
+use crate::games::heap::octal::{Census, OutOfReach};
 use crate::games::heap::period::{Pattern, recurrence};
 use crate::games::heap::values::{Values, at_any_width};
 use crate::games::heap::{Goal, Rules, Tally, Until};
 use crate::run::{Run, Stage};
 use crate::text::show::grouped;
+
+/// The values that are kept, in heads. A cursor has three, and a snapshot or a piece one.
+pub const HEADS_TO_SLIDE: usize = 4;
+pub const HEADS_TO_REPLAY: usize = 12;
 
 #[derive(Serialize, Deserialize)]
 pub struct Sliding {
@@ -60,6 +63,21 @@ impl Sliding {
         self.cursor.solved()
     }
 
+    pub fn head(&self) -> usize {
+        self.head
+    }
+
+    /// The bytes of the values that it keeps.
+    pub fn memory(&self) -> f64 {
+        let heads = if self.replay.is_some() { HEADS_TO_REPLAY } else { HEADS_TO_SLIDE };
+        (heads * self.head * self.cursor.width()) as f64
+    }
+
+    /// The values from heap 0, as far as none is cut out.
+    pub fn into_first_values(self) -> Values {
+        self.cursor.into_first_values()
+    }
+
     pub fn can_reach(&self, goal: Goal) -> bool {
         match &self.proved {
             Some(proved) if goal.until != Until::Max => proved.max_n <= goal.max,
@@ -74,7 +92,7 @@ impl Sliding {
         goal: Goal,
         stage: &Stage,
         run: &Run,
-    ) -> Result<Option<Summary>> {
+    ) -> Result<Option<Summary>, OutOfReach> {
         let (solved, end) = (self.cursor.solved(), goal.max + 1);
         stage.set(solved);
         if let Some(replay) = &mut self.replay {
@@ -107,7 +125,7 @@ impl Sliding {
         Ok(None)
     }
 
-    fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
+    fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<(), OutOfReach> {
         let first = self.cursor.solved();
         self.cursor.advance(rules, end, run)?;
         self.tally_from(first);
@@ -122,7 +140,7 @@ impl Sliding {
         }
     }
 
-    fn seek_recurrence(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<()> {
+    fn seek_recurrence(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<(), OutOfReach> {
         let (solved, window) = (self.cursor.solved(), Cursor::window(self.head));
         let snapshot = match &mut self.snapshot {
             Some(snapshot) if solved < 2 * snapshot.at => snapshot,
@@ -130,6 +148,7 @@ impl Sliding {
                 // This solves nothing, but makes the first cut. Every later heap is then solved
                 // from the head and the window alone, as the theorem requires.
                 self.cursor.advance(rules, solved, run)?;
+                *stale = None;
                 let window = self.cursor.copy(solved - window as u64..solved);
                 stale.insert(Snapshot { at: solved, window, census: self.cursor.census.clone() })
             }
@@ -155,7 +174,8 @@ impl Sliding {
         let census = &self.cursor.census;
         let counts = (0..census.bound()).map(|value| (value as u64, census.count(value)));
         let counts = counts.filter(|&(_, count)| count > 0).collect();
-        let rare = Some(Rare::of(rules, census, &self.cursor.copy(0..self.head as u64 + 1)));
+        let (values, head) = self.cursor.locate(0..self.head as u64 + 1);
+        let rare = Some(Rare::of(rules, census, values, head.end));
         let tally = Tally { counts, ..self.tally.clone() };
         Summary { max_n: self.cursor.solved() - 1, tally, rare, proof: None }
     }
@@ -163,7 +183,7 @@ impl Sliding {
 
 impl Replay {
     /// Does a short piece of the replay, and returns the proof once the preperiod is known.
-    fn step(&mut self, rules: &Rules, run: &Run) -> Result<Option<WindowProof>> {
+    fn step(&mut self, rules: &Rules, run: &Run) -> Result<Option<WindowProof>, OutOfReach> {
         let Recurrence { head, window, first, second } = self.recurrence;
         let (period, piece) = (second - first, head as u64);
         let starts = [self.compared, self.compared + period];

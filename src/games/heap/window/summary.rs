@@ -50,10 +50,10 @@ pub struct Recurrence {
 }
 
 impl Rare {
-    /// `head` holds every rare heap of the census.
-    pub fn of(rules: &Rules, census: &Census, head: &Values) -> Self {
+    /// Every rare heap of the census is among the first `len` of `values`.
+    pub fn of(rules: &Rules, census: &Census, values: &Values, len: usize) -> Self {
         let (space, count) = best_space(rules, census);
-        let rare = (1..head.len()).filter(|&heap| space.is_rare(head.get(heap), heap));
+        let rare = (1..len).filter(|&heap| space.is_rare(values.get(heap), heap));
         let (last, heaps) = (rare.clone().next_back(), rare.take(MOST_LISTED).collect());
         Rare { mask: space.mask, parity: space.parity.is_some(), count, last, heaps }
     }
@@ -64,6 +64,12 @@ pub fn header(rules: &Rules) -> Header {
 }
 
 impl Summary {
+    /// Whether a `replay` to the same heap bears this out. It may prove what this does not.
+    pub fn is_borne_out_by(&self, replay: &Summary) -> bool {
+        let is_further = self.proof.is_none() && replay.proof.is_some();
+        self == replay || is_further && (self.max_n, &self.tally) == (replay.max_n, &replay.tally)
+    }
+
     pub fn write(&self, writer: &mut Writer) -> Result<()> {
         let mut window = json!(self);
         window["tally"].as_object_mut().and_then(|tally| tally.shift_remove("counts"));

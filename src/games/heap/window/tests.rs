@@ -50,9 +50,12 @@ fn a_recurring_window_proves_the_least_period_and_counts_on_by_it() {
 fn a_kept_checkpoint_of_a_sliding_window_carries_on() {
     let (rules, job) = (&"0.454".parse().unwrap(), "the window of 0.454");
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1/sliding.checkpoint");
-    let state =
-        crate::store::checkpoint::decode(&std::fs::read(path).unwrap(), Some(job), path.as_ref())
-            .unwrap();
+    let state = crate::store::checkpoint::decode(
+        std::fs::File::open(path).unwrap(),
+        Some(job),
+        path.as_ref(),
+    )
+    .unwrap();
     assert!(matches!(&state, State::Sliding(sliding) if sliding.solved() == 30_001));
     let job = Job { rules, goal: to(50_000), head: 1 << 12, checkpoint: None };
     assert_eq!(
@@ -62,9 +65,35 @@ fn a_kept_checkpoint_of_a_sliding_window_carries_on() {
 }
 
 #[test]
-fn a_game_that_needs_more_than_the_head_is_refused() {
-    for code in ["0.6", "0.007", "0.167", "sub:squares"] {
-        let refusal = run(&code.parse().unwrap(), 256, to(20_000), None).unwrap_err();
-        assert!(matches!(refusal, Error::Refused(_)), "{code}: {refusal}");
+fn the_head_grows_to_hold_a_late_rare_heap() {
+    let folder = tempfile::tempdir().unwrap();
+    for (code, head, max) in [
+        ("0.6", 256, 120_000),
+        ("0.167", 256, 20_000),
+        ("0.161", 1 << 12, 110_000),
+        ("0.376", 1 << 14, 400_000),
+        ("0.007", 256, 9000),
+    ] {
+        let rules = code.parse().unwrap();
+        let values: Vec<u32> = solve(&rules, &[max + 1], Kernel::usual())
+            .into_iter()
+            .map(|value| value as u32)
+            .collect();
+        let checkpoint =
+            Checkpoint::claim(&folder.path().join(code), code, &Run::default()).unwrap();
+        for max in [max / 7, max / 4, max] {
+            let summary = run(&rules, head, to(max as u64), Some(&checkpoint)).unwrap();
+            assert_eq!(summary.tally, Tally::of(0, &values[..=max], true), "{code} to {max}");
+            assert_eq!(summary, run(&rules, 1 << 16, to(max as u64), None).unwrap());
+        }
     }
+}
+
+#[test]
+fn a_head_that_cannot_grow_is_refused() {
+    let job = Job { rules: &"0.6".parse().unwrap(), goal: to(20_000), head: 256, checkpoint: None };
+    let refusal = job.run(State::default(), &Run::default().with_memory(16 << 20)).unwrap_err();
+    assert!(refusal.to_string().contains("head must grow to 512 heaps"), "{refusal}");
+    let refusal = run(&"sub:squares".parse().unwrap(), 256, to(20_000), None).unwrap_err();
+    assert!(refusal.to_string().contains("needs a proved period"), "{refusal}");
 }
