@@ -25,7 +25,10 @@ pub fn by_options<R: Ruleset>(
 ) -> Result<u64> {
     let mut options = Mex::default();
     for_each_option(rules, part, |left| {
-        options.insert(left.iter().try_fold(0, |sum, part| value(part).map(|value| sum ^ value))?);
+        let nothing = if left.is_empty() { convention.final_value() } else { 0 };
+        options.insert(
+            left.iter().try_fold(nothing, |sum, part| value(part).map(|value| sum ^ value))?,
+        );
         Ok(())
     })?;
     Ok(if options.is_empty() { convention.final_value() } else { options.mex() })

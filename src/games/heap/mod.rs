@@ -3,6 +3,7 @@
 mod board;
 mod family;
 mod general;
+mod goal;
 mod misere;
 mod notation;
 mod octal;
@@ -24,10 +25,10 @@ mod values;
 mod verify;
 pub mod window;
 
+pub use goal::{Goal, Until};
 pub use position::{judge, verdict};
 pub use rules::Rules;
 pub use stored::{Findings, Period};
-pub use table::{Goal, Until};
 pub use tally::Tally;
 pub use values::Values;
 pub use verify::ENTRY;

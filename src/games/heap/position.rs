@@ -6,12 +6,13 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use super::board::Board;
+use super::goal::{Goal, Until};
 use super::period::{Pattern, Proof, Theorem, brief_search};
-use super::rising::Rising;
+use super::rising::{Found, Rising};
 use super::rules::{NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use super::sequence::Sequence;
 use super::solver::Solver;
-use super::table::{self, Goal, Until};
+use super::table;
 use super::{Rules, misere};
 use crate::engine::{Convention, Judge, Values, Verdict};
 use crate::error::{Result, refuse};
@@ -226,5 +227,3 @@ pub fn verdict(
     let values = board.heaps().into_iter().map(|heap| judge.value(&[heap]));
     Ok((verdict, values.collect::<Result<_>>()?))
 }
-
-pub(super) type Found<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;

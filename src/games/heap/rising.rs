@@ -13,7 +13,6 @@ use std::ops::ControlFlow;
 
 use super::Rules;
 use super::period::Pattern;
-use super::position::Found;
 use super::values::Values;
 use crate::bitset;
 
@@ -24,6 +23,9 @@ pub struct Rising<'a> {
     pub pattern: Pattern,
     pub values: &'a Values,
 }
+
+/// Is shown what a move leaves, and says whether more are wanted.
+pub type Found<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;
 
 /// The parts of a split, with 0 for each that it lacks.
 type Parts = [u64; 3];

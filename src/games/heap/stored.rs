@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
+use super::goal::{Goal, Until};
 use super::misere;
 use super::period::{self, Pattern, Proof};
 use super::rules::Rules;
 use super::sequence::Sequence;
-use super::table::{self, Goal, Until};
+use super::table;
 use super::tally::Tally;
 use super::values::Values;
 use super::window::{self, Job, Rare, State, Summary, WindowProof};
@@ -54,7 +55,7 @@ impl Findings {
             _ => table::tabulate(rules, goal, stored, writer, run).map(|found| proved = found),
         };
         let table =
-            store.growing(&name, header, |table| goal.is_met_by(rules, table, run), extend)?;
+            store.growing(&name, header, |table| table::meets(goal, rules, table, run), extend)?;
         let (max, period) = period_within(rules, goal, &table, proved, run)?;
         let tally = table::tally(&table, max, with_counts, run)?;
         Ok(Findings { table, name, max, tally, period, rare: None })

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::goal::{ENOUGH_OBSERVED, Goal, Until};
 use super::period::{self, Pattern, Search, Theorem};
 use super::rules::THREE_HEAPS;
 use super::sequence::Sequence;
@@ -15,61 +16,23 @@ use crate::error::{Result, refuse};
 use crate::run::{Run, Stage};
 use crate::store::digest;
 use crate::table::{Certificate, Header, Table, Writer};
-use crate::text::show::grouped;
 
 pub const GAME: &str = "heap";
 /// Rules longer than this are named by their digest.
 const LONGEST_NAME: usize = 100;
-/// The largest heap that a table may be asked to reach.
-const LARGEST_HEAP: u64 = 1 << 48;
 /// Rows are read and written this many at a time.
 const PIECE: usize = 1 << 16;
 const BYTES_PER_COUNT: f64 = 64.0;
-/// A search that has no end in sight gives up here, if it sees a saltus that nothing can prove.
-const ENOUGH_OBSERVED: usize = 1 << 11;
-/// And here, if moves leave three heaps and the values have passed `RISING` by then with no pattern.
-const LONGEST_RISING_SEARCH: usize = 1 << 14;
-const RISING: u64 = 256;
-/// Where a search gives up in any case.
-const USUAL_SEARCH: u64 = 1 << 26;
 
-/// How far a table is to go.
-#[derive(Clone, Copy)]
-pub struct Goal {
-    pub max: u64,
-    pub until: Until,
+pub fn header(rules: &Rules) -> Header {
+    Header::of_sequence(GAME, json!({"rules": rules.to_string()}), 0)
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Until {
-    Max,
-    /// Stop short with the heaps that prove a period.
-    Proof,
-    /// Or with those that show a pattern which no theorem here could prove.
-    Pattern,
-}
-
-impl Goal {
-    pub fn new(max: u64, until: Until) -> Result<Self> {
-        if max > LARGEST_HEAP {
-            refuse!("--max goes up to 2^48 = {}", grouped(LARGEST_HEAP));
-        }
-        Ok(Goal { max, until })
-    }
-
-    /// A search for a period with no end given. Where no theorem could prove one, it is brief.
-    pub fn open_search(rules: &Rules, is_window: bool) -> Self {
-        let can_prove = Theorem::of(rules).is_some() || is_window && rules.has_window();
-        let max = if can_prove { USUAL_SEARCH } else { period::brief_search(rules) as u64 };
-        Goal { max, until: Until::Pattern }
-    }
-
-    pub fn is_met_by(self, rules: &Rules, table: &Table, run: &Run) -> bool {
-        match table.header().certificate.period {
-            _ if self.until == Until::Max => table.rows() > self.max,
-            Some(_) => true,
-            None => table.rows() > self.max && !lacks_certificate(rules, table, self.max + 1, run),
-        }
+pub fn meets(goal: Goal, rules: &Rules, table: &Table, run: &Run) -> bool {
+    match table.header().certificate.period {
+        _ if goal.until == Until::Max => table.rows() > goal.max,
+        Some(_) => true,
+        None => table.rows() > goal.max && !lacks_certificate(rules, table, goal.max + 1, run),
     }
 }
 
@@ -83,10 +46,6 @@ fn lacks_certificate(rules: &Rules, table: &Table, rows: u64, run: &Run) -> bool
             .is_ok_and(|values| matches!(theorem.search(&values), Search::Proved(_)))
     };
     is_newly_covered && Theorem::of(rules).is_some_and(proves)
-}
-
-pub fn header(rules: &Rules) -> Header {
-    Header::of_sequence(GAME, json!({"rules": rules.to_string()}), 0)
 }
 
 /// The name of a game's table, without its extension.
@@ -124,7 +83,7 @@ pub fn tabulate(
     let (resumed_at, unseen) = (writer.rows(), run.silent().stage("heaps", 0));
     solve(&mut sequence, writer, end.min(ENOUGH_OBSERVED), &unseen)?;
     if sequence.proof.is_none() {
-        end = end_of_pattern(rules, goal, &sequence.values).unwrap_or(end).min(end);
+        end = goal.early_end(rules, &sequence.values).unwrap_or(end).min(end);
     }
     let stage = run.stage("heaps", end as u64).resumed_at(resumed_at);
     let stage = stage.growing(sequence.solver.growth(rules, &sequence.values));
@@ -157,24 +116,6 @@ fn finish(sequence: &Sequence, writer: &mut Writer) -> Result<()> {
     at_any_width!(&sequence.values, values => writer.extend(&values[written..]))
 }
 
-/// Where a search with no end in sight stops early, as the first of these unproved `values` show. If
-/// they have a saltus, that is after the heaps that would prove it, or at once if none could.
-fn end_of_pattern(rules: &Rules, goal: Goal, values: &Values) -> Option<usize> {
-    if goal.until != Until::Pattern
-        || !period::may_escape_proof(rules)
-        || values.len() < ENOUGH_OBSERVED
-    {
-        return None;
-    }
-    let first = values.part(0..ENOUGH_OBSERVED);
-    let Some(seen) = period::observe(&first).filter(|seen| seen.saltus > 0) else {
-        let largest = at_any_width!(&first, first => Tally::of(0, first, false).largest);
-        return (rules.may_leave(THREE_HEAPS) && largest > RISING).then_some(LONGEST_RISING_SEARCH);
-    };
-    let proof = Theorem::of(rules).and_then(|theorem| theorem.hoped_for(seen, values));
-    Some(proof.map_or(0, |proof| proof.heaps).max(ENOUGH_OBSERVED))
-}
-
 /// The values that a search which proved nothing went through, if it may have observed a pattern.
 pub fn searched(rules: &Rules, goal: Goal, table: &Table, run: &Run) -> Result<Option<Values>> {
     if goal.until == Until::Max || !period::may_escape_proof(rules) {
@@ -182,7 +123,7 @@ pub fn searched(rules: &Rules, goal: Goal, table: &Table, run: &Run) -> Result<O
     }
     let rows = table.rows().min(goal.max + 1);
     let first = read(table, rows.min(ENOUGH_OBSERVED as u64), run)?;
-    let end = end_of_pattern(rules, goal, &first).map_or(rows, |end| rows.min(end as u64));
+    let end = goal.early_end(rules, &first).map_or(rows, |end| rows.min(end as u64));
     if first.len() as u64 == end { Ok(first) } else { read(table, end, run) }.map(Some)
 }
 

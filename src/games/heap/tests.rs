@@ -89,7 +89,7 @@ fn a_tail_that_only_clears_heaps_agrees_with_the_definition() {
 
 #[test]
 fn the_moves_under_a_saltus_are_those_of_the_rules_in_their_order() {
-    for code in ["0.28", "0.B8", "0.8", "0.8A", "0.FF", "C.9D"] {
+    for code in ["0.28", "0.B8", "0.8", "0.8A", "0.8F", "0.9C"] {
         let (rules, run): (Rules, _) = (code.parse().unwrap(), Run::default());
         let solved = Solved::new(&rules, u64::MAX, None, None, &run).unwrap();
         for heap in (0..70).chain([131, 200]) {

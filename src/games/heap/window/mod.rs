@@ -6,6 +6,7 @@
 //! head grows to hold it, and the heaps that were cut out are solved again.
 
 mod cursor;
+mod head;
 mod sliding;
 mod summary;
 #[cfg(test)]
@@ -14,8 +15,9 @@ mod tests;
 use std::time::{Duration, Instant};
 
 use cursor::Cursor;
+pub use head::{first_head, head_to_replay};
 use serde::{Deserialize, Serialize};
-use sliding::{HEADS_TO_REPLAY, HEADS_TO_SLIDE, Sliding};
+use sliding::Sliding;
 pub use summary::{Rare, Summary, WindowProof, header};
 
 use super::octal::Census;
@@ -29,11 +31,6 @@ use crate::run::{Run, Stage};
 use crate::store::Checkpoint;
 use crate::text::show::grouped;
 
-/// The last heap of the head, at first, unless memory is short.
-const USUAL_HEAD: usize = 1 << 22;
-const LEAST_HEAD: usize = 1 << 16;
-/// The solver's own tables take about this much.
-const SOLVER_MEMORY: f64 = (16 << 20) as f64;
 /// What a game with no window may use, and so the largest value that can be counted.
 const MEMORY: u64 = 200 << 20;
 const LARGEST_VALUE: u64 = 1 << 20;
@@ -81,32 +78,9 @@ pub struct Job<'a> {
 }
 
 enum Ending {
-    Done(Summary),
+    Done(Box<Summary>),
     /// The next heap is rare, or needs a split with no part in the head.
     Outgrown(Box<Sliding>),
-}
-
-/// The head to begin with. It leaves room for a whole proof, at two bytes a value.
-pub fn first_head(run: &Run) -> usize {
-    let room = (run.memory as f64 - SOLVER_MEMORY) as usize / (2 * HEADS_TO_REPLAY);
-    1 << room.clamp(LEAST_HEAD, USUAL_HEAD).ilog2()
-}
-
-/// The head with which to replay the run that ended in `summary`.
-pub fn head_to_replay(summary: &Summary, run: &Run) -> usize {
-    match &summary.proof {
-        Some(WindowProof { recurrence: Some(recurrence), .. }) => recurrence.head,
-        Some(proof) => head_to_hold(proof.last_heap.saturating_add(1), first_head(run)),
-        None => first_head(run),
-    }
-}
-
-/// The least head, from `head` on, with which so many `heaps` need no cut.
-fn head_to_hold(heaps: u64, mut head: usize) -> usize {
-    while (Cursor::capacity(head) as u64) < heaps.min(1 << 48) {
-        head *= 2;
-    }
-    head
 }
 
 impl Job<'_> {
@@ -116,32 +90,17 @@ impl Job<'_> {
         let run = &Run { memory, ..run.clone() };
         let mut saved = 0;
         if let State::Start(values) = &state {
-            (self.head, saved) = (head_to_hold(values.len() as u64, self.head), values.len());
+            (self.head, saved) = (head::head_to_hold(values.len() as u64, self.head), values.len());
         }
         loop {
             let sliding = match self.with_one_head(state, saved, run)? {
-                Ending::Done(summary) => return Ok(summary),
+                Ending::Done(summary) => return Ok(*summary),
                 Ending::Outgrown(sliding) => sliding,
             };
-            let (head, solved) = (sliding.head(), sliding.solved());
-            let values = sliding.into_first_values();
-            // Before the first cut nothing is lost, so the head may as well grow step by step.
-            let has_cut = values.len() as u64 != solved;
-            self.head = if has_cut { (solved as usize).next_power_of_two() } else { 2 * head };
-            let kept = (HEADS_TO_SLIDE * self.head).min(self.goal.max as usize + self.head);
-            let [solved_text, head] = [solved, self.head as u64].map(grouped);
-            let job = format!(
-                "to go on from heap {solved_text}, the window's head must grow to {head} heaps, which"
-            );
-            run.reserve((kept * values.width()) as f64 + SOLVER_MEMORY, job)?;
-            if has_cut {
-                run.note(format!(
-                    "A heap near {solved_text} is rare, or needs a split past the head. The head \
-                     grows to {head} heaps, and those after {} are solved again.",
-                    grouped(values.len() as u64 - 1)
-                ));
-            }
-            (state, saved) = (State::Start(values), solved as usize);
+            saved = sliding.solved() as usize;
+            let values;
+            (self.head, values) = head::grow(*sliding, self.goal, run)?;
+            state = State::Start(values);
         }
     }
 
@@ -153,7 +112,7 @@ impl Job<'_> {
             State::Start(values) => {
                 let sequence = self.start(values, saved, &stage, run)?;
                 if sequence.proof.is_some() || sequence.values.len() as u64 > self.goal.max {
-                    return self.summarise(&sequence).map(Ending::Done);
+                    return Ok(Ending::Done(self.summarise(&sequence)?.into()));
                 }
                 if !self.rules.has_window() {
                     return Err(self.cannot_slide());
@@ -262,7 +221,7 @@ impl Job<'_> {
             if summary.is_some() || may_go_on.is_err() || Instant::now() >= next_save {
                 next_save = self.save(&Borrowed::Sliding(&sliding))?;
                 match summary {
-                    Some(summary) => return Ok(Ending::Done(summary)),
+                    Some(summary) => return Ok(Ending::Done(summary.into())),
                     None => may_go_on?,
                 }
             }

@@ -53,11 +53,12 @@ impl Dense {
         end: usize,
         run: &Run,
     ) -> Result<(), OutOfReach> {
-        let (start, end) = (values.len(), end.min(values.len() + HEAPS_PER_CALL));
+        let end = end.min(values.len() + HEAPS_PER_CALL);
         #[cfg(x86_kernels)]
         if let (Some(simd), (sifting, race)) = (run.kernel.avx2(), &mut self.sifting)
-            && Sifting::may_beat(self.marking.marks(classifier, end), classifier, start, run)
+            && Sifting::may_beat(self.marking.marks(classifier, end), classifier, values.len(), run)
         {
+            let start = values.len();
             return race.step(|way| {
                 let outcome = match way {
                     0 => self.marking.advance(values, classifier, end, run),

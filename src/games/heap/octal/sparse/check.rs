@@ -165,7 +165,7 @@ impl Checker {
         simd: impl Simd,
     ) -> Vec<(usize, usize)> {
         // The probes and the searches each have the cache to themselves.
-        let mut open = Vec::new();
+        let mut open = Vec::with_capacity(2 * SEGMENT);
         self.for_each_need(
             (start, segment),
             simd,

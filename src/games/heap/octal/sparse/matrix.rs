@@ -17,7 +17,7 @@ const LINE: usize = 2 * LANES;
 /// The columns that are made at a time.
 pub const PIECE: usize = 64;
 /// A row has up to this many lines to spare, so that it is seldom moved.
-const MOST_SPARE: usize = 1 << 12;
+const MOST_SPARE: usize = 1 << 11;
 
 /// One row of the option sets of `LANES` × `LOADS` heaps: a byte for each heap, and a bit for each
 /// of eight ranks.

@@ -14,8 +14,8 @@ use crate::games::heap::octal::classifier::Classifier;
 use crate::games::heap::values::Values;
 use crate::run::Kernel;
 
-/// A thread is given at least this many chunks.
-const FEWEST_CHUNKS: usize = 8;
+/// Less work than this, in terms times chunks, is not worth sharing between threads.
+const LEAST_WORK: usize = 64;
 
 pub struct RemoteTerms {
     terms: Vec<Term>,
@@ -44,13 +44,15 @@ impl RemoteTerms {
     ) {
         self.sets.resize(count.div_ceil(CHUNK) * self.rows, [[0; _]; _]);
         let chunks = self.sets.par_chunks_mut(self.rows.max(1)).enumerate();
-        chunks.with_min_len(FEWEST_CHUNKS).for_each(|(chunk, sets)| {
-            let sets = bytemuck::cast_slice_mut(sets);
-            kernel.vectorise(
-                #[inline(always)]
-                || gather_chunk(&self.terms, first + CHUNK * chunk, values, classifier, sets),
-            );
-        });
+        chunks.with_min_len(LEAST_WORK.div_ceil(self.terms.len().max(1))).for_each(
+            |(chunk, sets)| {
+                let sets = bytemuck::cast_slice_mut(sets);
+                kernel.vectorise(
+                    #[inline(always)]
+                    || gather_chunk(&self.terms, first + CHUNK * chunk, values, classifier, sets),
+                );
+            },
+        );
     }
 
     /// The options of one of those chunks. Rows that would be empty may be left out.

@@ -14,8 +14,8 @@ const LARGEST_BOUND: usize = 1 << 12;
 /// Rare heaps come in clusters, so at least this many heaps after one are left to the dense method.
 const GAP_AFTER_RARE: usize = 512;
 const LONGEST_BATCH: usize = 1 << 16;
-/// A term that reaches this far back from the batch being guessed passes the batch being checked.
-const REMOTE: usize = 2 * (LONGEST_BATCH + CHUNK);
+/// Nearer terms lie close enough together to share the cache lines of a matrix.
+const LEAST_REMOTE: usize = 1 << 15;
 
 pub struct Sparse {
     guesser: Guesser,
@@ -35,20 +35,21 @@ impl Sparse {
     pub fn start(values: &Values, classifier: &Classifier, run: &Run) -> Option<Self> {
         let (len, last_rare, moves) = (values.len(), classifier.last_rare(), &classifier.moves);
         let rows = classifier.bound().div_ceil(16);
-        let is_past_rare =
-            len > last_rare + last_rare.min(REMOTE) / 256 + moves.largest_take + GAP_AFTER_RARE;
-        let fits = classifier.bound() <= LARGEST_BOUND
-            && (rows * last_rare.min(REMOTE)) as u64 <= run.memory / 16;
         // The cost of a heap, in marks of the dense method. That method needs one for each rare
         // heap, and about 4,000 more.
         let cost = classifier.rare.len() * rows / run.kernel.vector_bytes();
+        let longest_batch = ((1 << 25) / (cost + 1)).clamp(SEGMENT, LONGEST_BATCH);
+        // A term that reaches this far back from the batch being guessed passes the one being checked.
+        let remote = LEAST_REMOTE.max(2 * (longest_batch + CHUNK));
+        let depth = last_rare.min(remote);
+        let is_past_rare = len > last_rare + depth / 256 + moves.largest_take + GAP_AFTER_RARE;
+        let fits = classifier.bound() <= LARGEST_BOUND && (rows * depth) as u64 <= run.memory / 16;
         if !is_past_rare || !fits || cost > (classifier.rare.len() + 4000).min(len / 2) {
             return None;
         }
         let frequencies = &ranks::frequencies(values, classifier);
-        let longest_batch = ((1 << 25) / (cost + 1)).clamp(SEGMENT, LONGEST_BATCH);
         Some(Sparse {
-            guesser: Guesser::new(values, classifier, frequencies, REMOTE, run.kernel),
+            guesser: Guesser::new(values, classifier, frequencies, remote, run.kernel),
             checker: Checker::new(values, classifier, frequencies, longest_batch + CHUNK),
             guessed: Vec::new(),
             spare: Vec::new(),

@@ -1,0 +1,165 @@
+//! The same operations in AVX2 instructions, and two that only they make worth having.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{Avx2, Block, Simd, Tile};
+
+/// For each xor of places, what it makes of the low half of a byte, and of the high half.
+static MOVED_NIBBLES: [[[u8; 32]; 2]; 8] = {
+    let (mut tables, mut entry) = ([[[0; 32]; 2]; 8], 0);
+    while entry < 8 * 2 * 32 * 4 {
+        let (by, half, nibble, bit) = (entry / 256, entry / 128 % 2, entry / 4 % 32, entry % 4);
+        tables[by][half][nibble] |= (nibble as u8 >> bit & 1) << ((4 * half + bit) ^ by);
+        entry += 1;
+    }
+    tables
+};
+
+impl Avx2 {
+    /// For each byte of `indices`, which is below 16, that byte of its half of `table`.
+    #[inline(always)]
+    pub fn look_up(self, table: Block, indices: Block) -> Block {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe { _mm256_shuffle_epi8(cast(table), cast(indices)) })
+    }
+
+    /// Bit j of word i becomes bit i of byte j.
+    #[inline(always)]
+    pub fn transpose(self, words: [u16; 8]) -> [u8; 16] {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe {
+            let halves = _mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15);
+            let mut squares = _mm_shuffle_epi8(cast(words), halves);
+            // Each step swaps the corners of the squares of one size.
+            for (by, corners) in
+                [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)]
+            {
+                let by = _mm_cvtsi32_si128(by);
+                let differ = _mm_xor_si128(squares, _mm_srl_epi64(squares, by));
+                let differ = _mm_and_si128(differ, _mm_set1_epi64x(corners));
+                squares = _mm_xor_si128(squares, _mm_xor_si128(differ, _mm_sll_epi64(differ, by)));
+            }
+            squares
+        })
+    }
+}
+
+/// It serves for AVX-512 too, since a block is 256 bits.
+impl Simd for Avx2 {
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        self.vectorise(work)
+    }
+
+    #[inline(always)]
+    fn union(self, a: Block, b: Block) -> Block {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe { _mm256_or_si256(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn both(self, a: Block, b: Block) -> Block {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe { _mm256_and_si256(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn minus(self, a: Block, b: Block) -> Block {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe { _mm256_andnot_si256(cast(b), cast(a)) })
+    }
+
+    #[inline(always)]
+    fn occupied(self, block: Block) -> u32 {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe {
+            let empty = _mm256_cmpeq_epi64(cast(block), _mm256_setzero_si256());
+            _mm256_movemask_pd(_mm256_castsi256_pd(empty)) as u32 ^ 0b1111
+        }
+    }
+
+    #[inline(always)]
+    fn sum(self, a: Block, b: Block) -> Block {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe { _mm256_xor_si256(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn is_empty(self, block: Block) -> bool {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe { _mm256_testz_si256(cast(block), cast(block)) == 1 }
+    }
+
+    #[inline(always)]
+    fn equal_bytes(self, a: Block, b: Block) -> Block {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe { _mm256_cmpeq_epi8(cast(a), cast(b)) })
+    }
+
+    #[inline(always)]
+    fn occupied_bytes(self, count: usize, block: impl Fn(usize) -> Block) -> usize {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        let empty: [u64; 4] = cast(unsafe {
+            let (mut empty, zero) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            for at in 0..count {
+                empty = _mm256_sub_epi8(empty, _mm256_cmpeq_epi8(cast(block(at)), zero));
+            }
+            _mm256_sad_epu8(empty, zero)
+        });
+        32 * count - empty.iter().sum::<u64>() as usize
+    }
+
+    #[inline(always)]
+    fn bit_of_each_byte(self, block: Block, bit: usize) -> u32 {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe {
+            let raised = _mm256_sll_epi16(cast(block), _mm_cvtsi32_si128(7 - bit as i32));
+            _mm256_movemask_epi8(raised) as u32
+        }
+    }
+
+    #[inline(always)]
+    fn shifted_down(self, block: Block, next: Block, bits: u32) -> Block {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe {
+            let above = _mm256_blend_epi32::<0b11>(cast(block), cast(next));
+            let above = _mm256_permute4x64_epi64::<0b00_11_10_01>(above);
+            let [down, up] = [bits, 64 - bits].map(i64::from);
+            let lower = _mm256_srlv_epi64(cast(block), _mm256_set1_epi64x(down));
+            _mm256_or_si256(lower, _mm256_sllv_epi64(above, _mm256_set1_epi64x(up)))
+        })
+    }
+
+    #[inline(always)]
+    fn xor_places<const BLOCKS: usize>(
+        self,
+        mut blocks: [Block; BLOCKS],
+        by: usize,
+    ) -> [Block; BLOCKS] {
+        let [low, high]: [__m256i; 2] = cast(MOVED_NIBBLES[by % 8]);
+        for block in &mut blocks {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            *block = cast(unsafe {
+                let (bytes, nibble) = (cast(*block), _mm256_set1_epi8(15));
+                let upper = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), nibble);
+                let lower = _mm256_and_si256(bytes, nibble);
+                _mm256_or_si256(_mm256_shuffle_epi8(low, lower), _mm256_shuffle_epi8(high, upper))
+            });
+        }
+        blocks
+    }
+
+    #[inline(always)]
+    fn rows_that_intersect(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
+        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
+        let mut rows = 0;
+        for k in 0..16 {
+            let room = self.both([wanted; 4], self.both(a[k], b[k]));
+            rows |= u64::from(self.occupied(room)) << (4 * k);
+        }
+        rows
+    }
+}

@@ -1,0 +1,144 @@
+//! Sets as blocks of bits, with the vector instructions that the compiler does not find by itself.
+
+#[cfg(x86_kernels)]
+mod avx2;
+#[cfg(test)]
+mod tests;
+
+#[cfg(x86_kernels)]
+pub use super::kernel::Avx2;
+use crate::bitset;
+
+/// The unit in which bits are stored and combined.
+pub type Block = [u64; 4];
+pub const BLOCK_BITS: usize = 256;
+
+/// A square of 64 × 64 bits, a word to a row.
+pub type Tile = [u64; 64];
+
+/// The first 32 of `bytes`.
+#[inline(always)]
+pub fn load(bytes: &[u8]) -> Block {
+    bytemuck::pod_read_unaligned(&bytes[..size_of::<Block>()])
+}
+
+/// An instruction set. The methods given here are the portable ones.
+pub trait Simd: Copy + Send + Sync {
+    /// Runs `work`, which must be `#[inline(always)]`, compiled for this instruction set.
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
+    #[inline(always)]
+    fn union(self, a: Block, b: Block) -> Block {
+        std::array::from_fn(|word| a[word] | b[word])
+    }
+
+    #[inline(always)]
+    fn both(self, a: Block, b: Block) -> Block {
+        std::array::from_fn(|word| a[word] & b[word])
+    }
+
+    #[inline(always)]
+    fn minus(self, a: Block, b: Block) -> Block {
+        std::array::from_fn(|word| a[word] & !b[word])
+    }
+
+    /// A bit for each word of `block` that is not zero.
+    #[inline(always)]
+    fn occupied(self, block: Block) -> u32 {
+        (0..4).fold(0, |bits, word| bits | u32::from(block[word] != 0) << word)
+    }
+
+    #[inline(always)]
+    fn sum(self, a: Block, b: Block) -> Block {
+        std::array::from_fn(|word| a[word] ^ b[word])
+    }
+
+    #[inline(always)]
+    fn is_empty(self, block: Block) -> bool {
+        block.iter().fold(0, |all, word| all | word) == 0
+    }
+
+    /// All ones in each byte that the two blocks have the same, and zeros in the others.
+    #[inline(always)]
+    fn equal_bytes(self, a: Block, b: Block) -> Block {
+        let [a, b]: [[u8; 32]; 2] = bytemuck::cast([a, b]);
+        let equal: [u8; 32] = std::array::from_fn(|at| u8::from(a[at] == b[at]).wrapping_neg());
+        bytemuck::cast(equal)
+    }
+
+    /// How many bytes are not zero, in up to 255 blocks.
+    #[inline(always)]
+    fn occupied_bytes(self, count: usize, block: impl Fn(usize) -> Block) -> usize {
+        let mut occupied = [0_u8; 32];
+        for at in 0..count {
+            let bytes: [u8; 32] = bytemuck::cast(block(at));
+            for lane in 0..32 {
+                occupied[lane] = occupied[lane].wrapping_add(u8::from(bytes[lane] != 0));
+            }
+        }
+        occupied.iter().map(|&count| usize::from(count)).sum()
+    }
+
+    /// The same `bit` of all the bytes.
+    #[inline(always)]
+    fn bit_of_each_byte(self, block: Block, bit: usize) -> u32 {
+        (0..4).fold(0, |bits, word| {
+            let ones = u64::from_le(block[word]) >> bit & u64::from_le_bytes([1; 8]);
+            bits | ((ones.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32) << (8 * word)
+        })
+    }
+
+    /// The bits of `block` and then of `next`, without the first `bits`, which are fewer than 64.
+    #[inline(always)]
+    fn shifted_down(self, block: Block, next: Block, bits: u32) -> Block {
+        let above = [block[1], block[2], block[3], next[0]];
+        std::array::from_fn(|word| block[word] >> bits | above[word] << 1 << (63 - bits))
+    }
+
+    /// Moves bit i of each byte to bit i xor `by`, for `by` below 8.
+    #[inline(always)]
+    fn xor_places<const BLOCKS: usize>(
+        self,
+        mut blocks: [Block; BLOCKS],
+        by: usize,
+    ) -> [Block; BLOCKS] {
+        for span in [1, 2, 4] {
+            if by & span != 0 {
+                for word in blocks.as_flattened_mut() {
+                    *word = bitset::xor_places(*word, span);
+                }
+            }
+        }
+        blocks
+    }
+
+    /// A bit for each row in which some bit of `wanted` is set in both tiles.
+    #[inline(always)]
+    fn rows_that_intersect(self, a: &Tile, b: &Tile, wanted: u64) -> u64 {
+        (0..64).fold(0, |rows, row| rows | u64::from(wanted & a[row] & b[row] != 0) << row)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Simd for Portable {}
+
+/// Evaluates `$work` with `$simd` bound to the instruction set that `$kernel` names.
+macro_rules! with_simd {
+    ($kernel:expr, |$simd:ident| $work:expr) => {
+        match $kernel {
+            #[cfg(x86_kernels)]
+            kernel if let Some($simd) = kernel.avx2() => $work,
+            _ => {
+                let $simd = $crate::run::simd::Portable;
+                $work
+            }
+        }
+    };
+}
+
+pub(crate) use with_simd;
