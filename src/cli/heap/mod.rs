@@ -14,6 +14,7 @@ use super::shared::{GameOptions, MisereOption};
 use crate::error::{Result, bad_input};
 use crate::games::heap::period::Theorem;
 use crate::games::heap::{Findings, Goal, Period, Rules, Until};
+use crate::run::Run;
 use crate::text::number;
 use crate::text::show::grouped;
 
@@ -110,17 +111,8 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
         true => Findings::by_window(&rules, goal, &store)?,
         false => Findings::by_table(&rules, goal, convention, options.histogram, &store)?,
     };
-    if goal.until == Until::Pattern && !options.window && Theorem::of(&rules).is_none() {
-        store.run.note(format!(
-            "No theorem here could prove a period of this game, so the search stops at heap {}. --max N goes further.",
-            grouped(findings.max)
-        ));
-    } else if goal.until == Until::Pattern
-        && findings.max < goal.max
-        && matches!(findings.period, Period::None)
-    {
-        let last = grouped(findings.max);
-        store.run.note(format!("The values keep rising with no pattern, so the search stops at heap {last}. --max N goes further."));
+    if goal.until == Until::Pattern && !options.window {
+        explain_early_end(&rules, goal, &findings, &store.run);
     }
     let title = rules.title() + convention.mark(", misère");
     let view = View {
@@ -129,4 +121,15 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
         seeks_period: options.period_check,
     };
     findings::deliver(&findings, &title, view, &store, &options.game)
+}
+
+/// Says why a search with no end given stopped where it did, unless it found a pattern first.
+fn explain_early_end(rules: &Rules, goal: Goal, findings: &Findings, run: &Run) {
+    let cause = match (Theorem::of(rules), &findings.period) {
+        (None, _) => "No theorem here could prove a period of this game",
+        (_, Period::None) if findings.max < goal.max => "The values keep rising with no pattern",
+        _ => return,
+    };
+    let last = grouped(findings.max);
+    run.note(format!("{cause}, so the search stops at heap {last}. --max N goes further."));
 }

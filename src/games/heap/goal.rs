@@ -48,8 +48,8 @@ impl Goal {
         Goal { max, until: Until::Pattern }
     }
 
-    /// Where a search with no end in sight stops early, as the first of these unproved `values` show. If
-    /// they have a saltus, that is after the heaps that would prove it, or at once if none could.
+    /// Where a search with no end in sight stops early, by the first of these unproved `values`.
+    /// If they show a saltus, that is after the heaps that would prove it, or at once if none could.
     pub(super) fn early_end(self, rules: &Rules, values: &Values) -> Option<usize> {
         if self.until != Until::Pattern
             || !period::may_escape_proof(rules)

@@ -88,7 +88,7 @@ impl Solved {
         Solved::new(rules, largest, max, stored.as_ref(), &store.run)
     }
 
-    /// Calls `found` with what is left by each move from `heap` to `value`. It stops within `most` calls.
+    /// Calls `found` with what is left by the moves from `heap` to `value`, of which it wants `most`.
     fn moves_to(&self, heap: u64, value: u64, most: usize, found: &mut Found) -> ControlFlow<()> {
         match self.sequence.proof {
             Some(Proof { pattern, theorem: Theorem::Saltus { .. }, .. }) => {

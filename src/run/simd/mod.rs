@@ -22,6 +22,16 @@ pub fn load(bytes: &[u8]) -> Block {
     bytemuck::pod_read_unaligned(&bytes[..size_of::<Block>()])
 }
 
+/// The top bit of each byte.
+const TOPS: u64 = u64::from_le_bytes([0x80; 8]);
+
+/// The top bit of each byte of `word` that is not zero. Compilers turn this into vector code, where
+/// they would compare the bytes of a word one by one.
+#[inline(always)]
+fn occupied_tops(word: u64) -> u64 {
+    (((word & !TOPS) + !TOPS) | word) & TOPS
+}
+
 /// An instruction set. The methods given here are the portable ones.
 pub trait Simd: Copy + Send + Sync {
     /// Runs `work`, which must be `#[inline(always)]`, compiled for this instruction set.
@@ -61,25 +71,22 @@ pub trait Simd: Copy + Send + Sync {
         block.iter().fold(0, |all, word| all | word) == 0
     }
 
-    /// All ones in each byte that the two blocks have the same, and zeros in the others.
+    /// At least the top bit of each byte that the two blocks have the same. The other bytes are 0.
     #[inline(always)]
     fn equal_bytes(self, a: Block, b: Block) -> Block {
-        let [a, b]: [[u8; 32]; 2] = bytemuck::cast([a, b]);
-        let equal: [u8; 32] = std::array::from_fn(|at| u8::from(a[at] == b[at]).wrapping_neg());
-        bytemuck::cast(equal)
+        std::array::from_fn(|word| occupied_tops(a[word] ^ b[word]) ^ TOPS)
     }
 
     /// How many bytes are not zero, in up to 255 blocks.
     #[inline(always)]
     fn occupied_bytes(self, count: usize, block: impl Fn(usize) -> Block) -> usize {
-        let mut occupied = [0_u8; 32];
+        let mut counts = [0; 4];
         for at in 0..count {
-            let bytes: [u8; 32] = bytemuck::cast(block(at));
-            for lane in 0..32 {
-                occupied[lane] = occupied[lane].wrapping_add(u8::from(bytes[lane] != 0));
+            for (counts, word) in counts.iter_mut().zip(block(at)) {
+                *counts += occupied_tops(word) >> 7;
             }
         }
-        occupied.iter().map(|&count| usize::from(count)).sum()
+        bytemuck::bytes_of::<Block>(&counts).iter().map(|&count| usize::from(count)).sum()
     }
 
     /// The same `bit` of all the bytes.

@@ -178,7 +178,7 @@ impl Theorem {
                 };
                 let proof =
                     rising_pattern(values).and_then(|pattern| self.hoped_for(pattern, values));
-                // A search costs little beside these heaps, and no row is stored until one has passed it.
+                // No row is stored until a search has passed it, so these are frequent.
                 let unproved =
                     Search::Open { again: again.min(len + len / 256 + 64), needs: len + 1 };
                 proof.filter(|proof| proof.heaps <= len).map_or(unproved, Search::Proved)

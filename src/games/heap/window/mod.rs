@@ -98,9 +98,8 @@ impl Job<'_> {
                 Ending::Outgrown(sliding) => sliding,
             };
             saved = sliding.solved() as usize;
-            let values;
-            (self.head, values) = head::grow(*sliding, self.goal, run)?;
-            state = State::Start(values);
+            let (head, values) = head::grow(*sliding, self.goal, run)?;
+            (self.head, state) = (head, State::Start(values));
         }
     }
 

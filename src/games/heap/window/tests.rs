@@ -64,6 +64,7 @@ fn a_kept_checkpoint_of_a_sliding_window_carries_on() {
     );
 }
 
+/// 0.16 has no rare heap from 4096 to the first cut, and then one at 13,932.
 #[test]
 fn the_head_grows_to_hold_a_late_rare_heap() {
     let folder = tempfile::tempdir().unwrap();
@@ -71,7 +72,7 @@ fn the_head_grows_to_hold_a_late_rare_heap() {
         ("0.6", 256, 120_000),
         ("0.167", 256, 20_000),
         ("0.161", 1 << 12, 110_000),
-        ("0.376", 1 << 14, 400_000),
+        ("0.16", 1 << 12, 60_000),
         ("0.007", 256, 9000),
     ] {
         let rules = code.parse().unwrap();

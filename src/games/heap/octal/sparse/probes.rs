@@ -86,7 +86,7 @@ pub fn by_greedy_cover(
     bitmaps: &Bitmaps,
     simd: impl Simd,
 ) -> Vec<ProbeGroup> {
-    // For each shift its probes, each with its gain when that was last counted, and its first place.
+    // The probes of each shift, as their gains and their places in the list.
     let mut waiting: [Vec<(Reverse<usize>, usize)>; 8] = Default::default();
     for (place, &probe) in probes.iter().enumerate() {
         waiting[probe as usize % 8].push((Reverse(usize::MAX), place));

@@ -39,7 +39,7 @@ impl Sparse {
         // heap, and about 4,000 more.
         let cost = classifier.rare.len() * rows / run.kernel.vector_bytes();
         let longest_batch = ((1 << 25) / (cost + 1)).clamp(SEGMENT, LONGEST_BATCH);
-        // A term that reaches this far back from the batch being guessed passes the one being checked.
+        // A term that reaches this far back reads only heaps that have been checked.
         let remote = LEAST_REMOTE.max(2 * (longest_batch + CHUNK));
         let depth = last_rare.min(remote);
         let is_past_rare = len > last_rare + depth / 256 + moves.largest_take + GAP_AFTER_RARE;

@@ -47,7 +47,7 @@ pub struct Sieve {
 }
 
 impl Sieve {
-    /// Prepares for the splits from `heaps` with a smaller part in `parts`. The values are below `bound`.
+    /// Prepares for the splits from `heaps` with a smaller part in `parts`.
     pub fn prepare<V: Value>(
         &mut self,
         values: &[V],
@@ -126,7 +126,7 @@ impl Sieve {
         }
     }
 
-    /// The tile begins at `starts` in the two kinds of row, and `held` has a bit for each of its splits.
+    /// The tile begins at `starts` in the two kinds of row. `held` has a bit for each split.
     #[inline(always)]
     fn sift_tile<const NIBBLES: usize>(
         &self,
