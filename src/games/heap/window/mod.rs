@@ -182,7 +182,7 @@ impl Job<'_> {
 
     fn cannot_slide(&self) -> Error {
         Error::Refused(format!(
-            "past heap {}, --window needs a proved period, or an octal game with few rare heaps",
+            "past heap {}, --window needs a proved period, or a finite octal code that splits heaps",
             grouped(Cursor::capacity(self.head) as u64 - 1)
         ))
     }

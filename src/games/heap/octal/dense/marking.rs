@@ -14,8 +14,7 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
-use super::SMALL_PART;
-use super::marks::{self, Marks, SETS_AT_ONCE};
+use super::marks::{self, Marks, SETS_AT_ONCE, SMALL_PART};
 use crate::bitset;
 use crate::games::heap::octal::classifier::{Classifier, OutOfReach};
 use crate::games::heap::octal::search;

@@ -7,6 +7,9 @@ use crate::games::heap::values::Value;
 
 /// The sets S(m) of this many consecutive m are made together.
 pub const SETS_AT_ONCE: usize = 8;
+pub const HEAPS_PER_CALL: usize = 128;
+/// If both parts of a split are larger than this, both were solved before the present call.
+pub const SMALL_PART: usize = HEAPS_PER_CALL + SETS_AT_ONCE;
 
 /// A byte for each value and each m. The number of values is a power of two.
 pub struct Marks(Vec<[u8; SETS_AT_ONCE]>);

@@ -5,8 +5,8 @@
 //! every split, but many at a time. Which is faster depends on the game, the heap and the processor,
 //! so they are timed.
 //!
-//! If both parts of a split are larger than [`SMALL_PART`], both were solved before the present
-//! call. So nearly all the work is done in advance, for many heaps at once and on all threads.
+//! Nearly all the work needs only heaps that were solved before the present call. It is done in
+//! advance, for many heaps at once and on all threads.
 
 mod marking;
 mod marks;
@@ -14,15 +14,13 @@ mod marks;
 mod sifting;
 
 use marking::Marking;
+use marks::HEAPS_PER_CALL;
 #[cfg(x86_kernels)]
 use sifting::Sifting;
 
 use super::classifier::{Classifier, OutOfReach};
 use crate::games::heap::values::Values;
 use crate::run::Run;
-
-const HEAPS_PER_CALL: usize = 128;
-const SMALL_PART: usize = HEAPS_PER_CALL + marks::SETS_AT_ONCE;
 
 pub struct Dense {
     marking: Marking,

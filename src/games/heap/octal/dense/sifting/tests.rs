@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use super::Sifting;
 use crate::games::heap::Rules;
 use crate::games::heap::octal::classifier::Classifier;
-use crate::games::heap::octal::dense::HEAPS_PER_CALL;
+use crate::games::heap::octal::dense::marks::HEAPS_PER_CALL;
 use crate::games::heap::octal::moves::Moves;
 use crate::games::heap::octal::space::Census;
 use crate::games::heap::tests::{from_smaller, solve};

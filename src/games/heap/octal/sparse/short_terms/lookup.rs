@@ -3,7 +3,8 @@
 //!
 //! With it, the cost of a heap does not depend on the number of short terms.
 
-use super::{BLOCK, Sets, Term, Word, transpose};
+use super::sets::{BLOCK, Sets, Word, transpose};
+use crate::games::heap::octal::sparse::ranks::Term;
 use crate::run::simd::{Block, Simd, load};
 
 /// This many heaps are solved with scalars, and then their options are passed on in vectors.

@@ -1,7 +1,8 @@
 //! For wider option sets: each heap, once solved, sets one bit in a later heap's set for each short
 //! term.
 
-use super::{BLOCK, Sets, Term, transpose};
+use super::sets::{BLOCK, Sets, transpose};
+use crate::games::heap::octal::sparse::ranks::Term;
 
 pub struct Scatter {
     /// For each term, the place of the bit that a heap of rank 0 sets, counted from that heap's own
