@@ -55,8 +55,11 @@ impl Classifier {
     pub fn update(&mut self, values: &Values) -> Result<bool, OutOfReach> {
         let (from, known) = (self.counted.max(1), self.rare.len());
         self.add_common(values);
-        self.list_rare(values, from);
         let (len, bound) = self.chosen_at;
+        // Until a space is chosen, half of the heaps would be listed.
+        if bound > 0 {
+            self.list_rare(values, from);
+        }
         let is_outdated = self.rare.len() > known && values.len() > len + len / 16;
         let is_past_head = self.last_rare() > self.head;
         if !is_outdated && !is_past_head && bound == self.bound() {
