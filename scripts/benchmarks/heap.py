@@ -15,6 +15,8 @@ from .release import beside_release
 
 METHODS = ("rcs", "rc2s")
 RUNS = 3
+# How many times as fast as ogsolve a game is to be on one thread, where that is more than once.
+ALONE = {"0.6": 7.5}
 # Of the histogram of 0.167 to 2^32 that Marek Rogalski published, written as gametab writes it.
 HISTOGRAM_SHA256 = "af65cb198c14f81c3395f290edd0d1f12389a975c98df8fc6fc6e0c3d0caa44c"
 
@@ -67,11 +69,14 @@ def compare(code: str, goal: int | None, ratio: float, gain: float, bench: Bench
     expected = int(re.findall(r"checksum: (\w+)", peer.stdout)[0], 16)
     times = peer.seconds / outrun_release(line, gain, bench)
     bench.target(f"{ratio:g}× ogsolve", f"{times:.1f}×", times >= ratio)
-    for options in ("--threads 1", "--threads 2 --kernel scalar"):
+    alone = ALONE.get(code, 1)
+    others = {"--threads 1": alone, "--threads 2": 1, "--threads 2 --kernel scalar": 1}
+    for options, due in others.items():
         run = fresh(bench, f"{line} {options}", runs=1)
         agree(code, checksum(stored_values(bench, run.json()["files"]["table"])), expected)
         times = peer.seconds / run.seconds
-        bench.target(f"{options}, 1× ogsolve", f"{run.seconds:.2f} s, {times:.1f}×", times >= 1)
+        figure = f"{run.seconds:.2f} s, {times:.1f}×"
+        bench.target(f"{options}, {due:g}× ogsolve", figure, times >= due)
 
 
 def outrun_release(line: str, gain: float, bench: Bench, runs: int = 7) -> float:

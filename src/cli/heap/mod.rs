@@ -96,7 +96,7 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
     if let Some(typed) = options.game.start.text()? {
         return position::judge(&rules, &typed, convention, options.max, &store, &options.game);
     }
-    if options.period_check && convention.is_misere() && !rules.has_misere_period() {
+    if options.period_check && rules.needs_misere_search(convention) {
         bad_input!(
             "with --misere, --period-check is for finite subtraction sets, such as sub:1,3,4"
         );

@@ -74,8 +74,7 @@ fn statement(theorem: Theorem) -> String {
 fn conditions(Proof { pattern, theorem, heaps }: Proof, values: &Values) -> String {
     match theorem {
         Theorem::Saltus { multiple: Pattern { preperiod, period, saltus }, .. } => {
-            let largest =
-                |heaps: usize| number((0..heaps).map(|heap| values.get(heap)).max().unwrap_or(0));
+            let largest = |heaps: usize| number(values.largest(0..heaps));
             let (before, within) = (largest(preperiod), largest(preperiod + period));
             let [preperiod, period, saltus] = [preperiod, period, saltus].map(number);
             format!(

@@ -1,9 +1,9 @@
 //! How far a run is to go: to some heap, to a proof, or for as long as a search is worth while.
 
+use super::Rules;
 use super::period::{self, Theorem};
 use super::rules::THREE_HEAPS;
-use super::values::{Values, at_any_width};
-use super::{Rules, Tally};
+use super::values::Values;
 use crate::error::{Result, refuse};
 use crate::text::show::grouped;
 
@@ -13,7 +13,7 @@ const LARGEST_HEAP: u64 = 1 << 48;
 pub(super) const ENOUGH_OBSERVED: usize = 1 << 11;
 /// And here, if moves leave three heaps and the values have passed `RISING` by then with no pattern.
 const LONGEST_RISING_SEARCH: usize = 1 << 14;
-const RISING: u64 = 256;
+const RISING: usize = 256;
 /// Where a search gives up in any case.
 const USUAL_SEARCH: u64 = 1 << 26;
 
@@ -59,8 +59,7 @@ impl Goal {
         }
         let first = values.part(0..ENOUGH_OBSERVED);
         let Some(seen) = period::observe(&first).filter(|seen| seen.saltus > 0) else {
-            let largest = at_any_width!(&first, first => Tally::of(0, first, false).largest);
-            return (rules.may_leave(THREE_HEAPS) && largest > RISING)
+            return (rules.may_leave(THREE_HEAPS) && values.largest(0..ENOUGH_OBSERVED) > RISING)
                 .then_some(LONGEST_RISING_SEARCH);
         };
         let proof = Theorem::of(rules).and_then(|theorem| theorem.hoped_for(seen, values));

@@ -6,6 +6,7 @@ use super::octal::{Census, Octal, best_space};
 use super::rules::{Form, NOTHING, THREE_HEAPS, TWO_HEAPS};
 use super::subtraction::Subtraction;
 use super::values::{Values, at_any_width};
+use crate::engine::Convention;
 use crate::error::Result;
 use crate::run::{Growth, Run};
 use crate::text::show::grouped;
@@ -87,9 +88,10 @@ impl Rules {
         is_bounded && self.may_leave(TWO_HEAPS) && !self.may_leave(THREE_HEAPS)
     }
 
-    /// Whether misère play is solved, and its period proved, just as normal play is.
-    pub fn has_misere_period(&self) -> bool {
-        matches!(self.0, Form::Subtraction(_))
+    /// Whether the values take the misère search, which proves no period. A finite subtraction set
+    /// is solved in misère play just as in normal play.
+    pub fn needs_misere_search(&self, convention: Convention) -> bool {
+        convention.is_misere() && !matches!(self.0, Form::Subtraction(_))
     }
 
     /// Whether the same moves are open to all large heaps too, as the window theorem requires.

@@ -48,11 +48,11 @@ impl Findings {
         let header =
             if convention.is_misere() { misere::header(rules) } else { table::header(rules) };
         let mut proved = None;
-        let extend = |stored: Option<&Table>, writer: &mut Writer| match convention {
-            Convention::Misere if !rules.has_misere_period() => {
-                misere::tabulate(rules, goal.max, writer, run)
+        let extend = |stored: Option<&Table>, writer: &mut Writer| {
+            if rules.needs_misere_search(convention) {
+                return misere::tabulate(rules, goal.max, writer, run);
             }
-            _ => table::tabulate(rules, goal, stored, writer, run).map(|found| proved = found),
+            table::tabulate(rules, goal, stored, writer, run).map(|found| proved = found)
         };
         let table =
             store.growing(&name, header, |table| table::meets(goal, rules, table, run), extend)?;
@@ -109,7 +109,7 @@ fn period_within(
     let mut max = goal.max.min(stored.rows() - 1);
     if stored.header().certificate.period.is_some() {
         let convention = Convention::of(stored.header());
-        if convention.is_misere() && !rules.has_misere_period() {
+        if rules.needs_misere_search(convention) {
             stored.require_no_certificate()?;
         }
         let sequence =

@@ -52,7 +52,7 @@ impl Subtraction {
         let short = runs.extract_if(.., |(least, past)| *past - *least < SHORTEST_RUN);
         let singles = short.flat_map(|(least, past)| least..past).collect();
         let len = values.len();
-        let bound = (0..len).map(|heap| values.get(heap)).max().map_or(1, |most| most + 2);
+        let bound = if len == 0 { 1 } else { values.largest(0..len) + 2 };
         let mut counts = vec![0; bound];
         for &(least, past) in &runs {
             let reached = len.saturating_sub(past)..len.saturating_sub(least);

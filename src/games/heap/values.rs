@@ -72,6 +72,11 @@ impl Values {
         at_any_width!(self, values => values[heap].index())
     }
 
+    /// The largest value of these heaps, or 0 if there are none.
+    pub fn largest(&self, heaps: Range<usize>) -> usize {
+        at_any_width!(self, values => values[heaps].iter().copied().max().map_or(0, Value::index))
+    }
+
     #[inline]
     pub fn push(&mut self, value: usize) {
         self.make_room_for(value);

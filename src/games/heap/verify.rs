@@ -64,7 +64,7 @@ impl TableKind for Kind {
 
     fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
         match self.1 {
-            Contents::MisereValues if !self.0.has_misere_period() => {
+            Contents::MisereValues if self.0.needs_misere_search(Convention::Misere) => {
                 misere::verify(table, &self.0, deep, run)
             }
             Contents::Values | Contents::MisereValues => of_values(table, &self.0, deep, run),

@@ -140,7 +140,8 @@ impl Theorem {
                     Search::Open { again: again.min(len + len / 256 + 64), needs: len + 1 };
                 proof.filter(|proof| proof.heaps <= len).map_or(unproved, Search::Proved)
             }
-            Theorem::Saltus { .. } => unreachable!("it is sought under the three-heap theorem"),
+            // It is sought under the three-heap theorem, which knows the code.
+            Theorem::Saltus { .. } => unproved,
             Theorem::Subtraction { largest_take } => {
                 let from = len.saturating_sub(largest_take);
                 let found = at_any_width!(values, values => repeating_from(values, from));

@@ -142,7 +142,7 @@ impl Matrix {
         self.lines = self.depth;
     }
 
-    /// Where, in [`Matrix::recent`], row 0 has the heap at `distance` before the next.
+    /// Where, in [`Matrix::recent`], `row` has the heap at `distance` before the next.
     pub fn place(&self, row: usize, distance: usize) -> u32 {
         let column = LANES * self.depth - distance;
         (row * self.stride + column / LANES * LINE + column % LANES) as u32
