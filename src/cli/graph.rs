@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::shared::PlayOptions;
-use super::shared::{GameOptions, MisereOption, PositionReport, TableReport};
+use super::shared::{GameOptions, MisereOption, PositionReport, SkipOption, TableReport};
 use crate::engine::{Notation, Verdict};
 use crate::error::Result;
 use crate::games::graph::{self, Graph};
 use crate::run::Run;
-use crate::text::{self, number, show::printable};
+use crate::text::show::printable;
 
 /// Any finite game, from a list of its moves
 #[derive(clap::Args)]
@@ -38,18 +38,13 @@ struct GraphFile {
     /// The moves, or - to read them from stdin
     file: PathBuf,
 
-    /// Leave out the first N lines, such as a header that gametab does not know
-    #[arg(long, value_name = "N", default_value = "0", value_parser = number::whole)]
-    skip: u64,
+    #[command(flatten)]
+    skip: SkipOption,
 }
 
 impl GraphFile {
     fn read(&self, run: &Run) -> Result<Graph> {
-        let mut text = text::file::read(&self.file, Graph::longest_text(run))?;
-        // The lines are emptied, so that later ones keep their numbers.
-        let skipped: Vec<usize> =
-            text.split_inclusive('\n').take(self.skip as usize).map(str::len).collect();
-        text.replace_range(..skipped.iter().sum::<usize>(), &"\n".repeat(skipped.len()));
+        let text = self.skip.read(&self.file, Graph::longest_text(run))?;
         let is_adjacency_list = self.file.extension().is_some_and(|name| name == "adjlist");
         Graph::parse(&text, is_adjacency_list, run).map_err(|error| error.at(self.file.display()))
     }

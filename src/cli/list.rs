@@ -2,6 +2,7 @@
 
 use clap::Command;
 
+use super::graph_kayles::{cram, graphs};
 use super::shared::Status;
 use super::subcommand::Subcommand;
 use super::{
@@ -11,6 +12,7 @@ use super::{
 };
 use crate::error::Result;
 use crate::games;
+use crate::games::graph_kayles::Kayles;
 use crate::text::show::{joined, wrapped};
 
 /// Written out, because clap's own list does not fit on a screen. Basic games are added to it.
@@ -21,8 +23,8 @@ Usage: gametab <COMMAND> [OPTIONS]     (gametab <COMMAND> --help has examples)
 
 Games:
   takeaway     The take-away game and Fibonacci Nim
-  kayles       Kayles, as a table or a row of pins
-  heap         Octal, hexadecimal and subtraction games, and their periods
+  heap         Octal and other heap games, and their periods; also kayles
+  node-kayles  Kayles on any graph; also arc-kayles and cram
   chomp        Chomp: P-positions, Grundy values and openings
   sos          SOS: any position, of any length
   boxing       The Boxing Match; match plays a tournament
@@ -56,6 +58,9 @@ fn games_with_options() -> Vec<(Subcommand, Subcommand)> {
         game("chomp", chomp::run, chomp::play),
         game("sos", sos::run, sos::play),
         game("boxing", boxing::run, boxing::play),
+        graphs::subcommands(Kayles::Node),
+        graphs::subcommands(Kayles::Arc),
+        game("cram", cram::run, cram::play),
         game("nim", nim::run, nim::play),
         game("staircase", staircase::run, staircase::play),
         game("token", token::run, token::play),

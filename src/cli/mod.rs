@@ -12,6 +12,7 @@ mod export;
 mod fifteen;
 mod get;
 mod graph;
+mod graph_kayles;
 mod heap;
 mod info;
 mod list;

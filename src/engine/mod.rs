@@ -22,6 +22,6 @@ pub mod verify;
 pub use judge::{Judge, Values};
 pub use notation::{Move, Notation};
 pub use numbering::Identity;
-pub use ruleset::{Convention, Ruleset};
+pub use ruleset::{Convention, Ruleset, footprint};
 pub use solver::{Solver, judge_by_search};
 pub use verdict::{Verdict, reserve_moves};

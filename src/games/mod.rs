@@ -6,6 +6,7 @@ pub mod chomp;
 pub mod classics;
 mod entry;
 pub mod graph;
+pub mod graph_kayles;
 pub mod heap;
 pub mod rule;
 pub mod sos;
@@ -30,6 +31,9 @@ pub const LIST: &[Entry] = &[
     sos::ENTRY,
     graph::ENTRY,
     boxing::ENTRY,
+    graph_kayles::NODE_ENTRY,
+    graph_kayles::ARC_ENTRY,
+    graph_kayles::CRAM_ENTRY,
     token::ENTRY,
     rule::ENTRY,
     basic::entry::<welter::Game>(),

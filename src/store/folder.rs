@@ -140,6 +140,14 @@ impl Store {
             .transpose()
     }
 
+    /// The same, for state that a job can do without, such as in a folder that cannot be written.
+    pub fn optional_checkpoint(&self, name: &str, job: &str) -> Option<Checkpoint> {
+        self.checkpoint(name, job).unwrap_or_else(|error| {
+            self.run.note(format!("The solver's state is not saved: {error}"));
+            None
+        })
+    }
+
     fn unless_stored(
         &self,
         name: &str,

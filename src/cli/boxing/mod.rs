@@ -8,17 +8,14 @@ mod show;
 pub use budget::Budget;
 pub use play::play;
 
-use super::shared::{GameOptions, TableReport, seconds};
+use super::shared::{GameOptions, TableReport, search, seconds};
 use crate::engine::search::Limit;
 use crate::error::{Result, bad_input};
 use crate::games::boxing::{self, Method, Rectangles, Regions};
 use crate::store::Store;
-use crate::table::Table;
 use crate::text::number;
-use crate::text::show::{aligned, counted};
+use crate::text::show::counted;
 
-/// A table of rectangles is shown as a grid if it is no wider or taller than this.
-const LARGEST_GRID: u64 = 32;
 const USUAL_SECONDS: f64 = 10.0;
 
 /// The Boxing Match: capture squares, and win with the last cell
@@ -60,6 +57,11 @@ pub struct Args {
     #[arg(long, requires = "position", conflicts_with_all = ["rows", "regions", "best_move"])]
     full_mex: bool,
 
+    /// Search in another order, which N chooses: a check on the usual search
+    #[arg(long, value_name = "N", value_parser = number::whole, requires = "position")]
+    #[arg(conflicts_with_all = ["rows", "regions", "best_move", "full_mex"])]
+    order: Option<u64>,
+
     #[command(flatten)]
     budget: Budget,
 
@@ -75,7 +77,7 @@ pub fn run(args: Args) -> Result<()> {
             let method = match (args.best_move, args.full_mex) {
                 (true, _) => Method::BestMove(args.budget.nodes),
                 (_, true) => Method::FullMex(limit),
-                _ => Method::Search(limit),
+                _ => Method::Search(limit, args.order.unwrap_or(0)),
             };
             position::judge(&typed.parse()?, method, &store, &args.game)
         }
@@ -92,22 +94,8 @@ fn rectangles(size: Rectangles, store: &Store, options: &GameOptions) -> Result<
         (boxing::rectangles(size, store)?, size.name(), size.rows * size.cols);
     let title = format!("The Boxing Match: empty rectangles up to {}×{}", size.rows, size.cols);
     let mut report = TableReport::new(&table, rows, name, title);
-    if size.rows.max(size.cols) <= LARGEST_GRID {
-        report.body = Some(grid(&table, size)?);
-    }
+    report.body = search::grid(&table, size.rows, size.cols)?;
     report.deliver(store, options)
-}
-
-fn grid(table: &Table, size: Rectangles) -> Result<String> {
-    let heading =
-        std::iter::once("rows \\ cols".to_owned()).chain((1..=size.cols).map(|c| c.to_string()));
-    let mut lines: Vec<Vec<String>> = vec![heading.collect()];
-    lines.extend((1..=size.rows).map(|rows| vec![rows.to_string()]));
-    table.for_each_row(0..size.rows * size.cols, |codes| {
-        lines[codes[0] as usize].push(codes[2].to_string());
-        Ok(())
-    })?;
-    Ok(aligned(&lines))
 }
 
 fn regions(regions: Regions, store: &Store, options: &GameOptions) -> Result<()> {

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::show;
+use crate::cli::shared::search::ruled_out;
 use crate::cli::shared::{Format, GameOptions, PositionReport};
-use crate::engine::search::Candidates;
 use crate::engine::{Move, Verdict};
 use crate::error::{Result, bad_input};
 use crate::games::boxing::{Arena, Method, Square, Study};
@@ -44,11 +44,6 @@ pub fn judge(arena: &Arena, method: Method, store: &Store, options: &GameOptions
     report.fact("regions", regions(&study));
     report.fact("endgame_table", study.endgame_table.map(|path| path.display().to_string()));
     report.deliver(options)
-}
-
-/// The values ruled out, of one that is not settled.
-fn ruled_out(candidates: Candidates) -> Value {
-    candidates.value().is_none().then(|| candidates.ruled_out().collect::<Vec<_>>()).into()
 }
 
 fn regions(study: &Study) -> Vec<Value> {

@@ -1,9 +1,10 @@
 //! Arenas and their analyses, as text.
 
-use crate::engine::search::{Analysis, Candidates};
+use crate::cli::shared::search;
+use crate::engine::search::Analysis;
 use crate::games::boxing::{Arena, RegionReport, Square};
 use crate::nimber::Outcome;
-use crate::text::show::{aligned, counted, joined};
+use crate::text::show::{aligned, counted};
 
 /// Marks for regions. None of them is a way to write a blocked cell.
 const LABELS: &[u8] = b"ABCDEFGHIJKLMNPQRSTUVWXYZabcdefghijklmnpqrstuvwyz0123456789";
@@ -22,7 +23,9 @@ pub fn regions(arena: &Arena, regions: &[RegionReport]) -> String {
         let (row, col) = region.cells[0];
         let value = match region.candidates.value() {
             Some(value) => value.to_string(),
-            None => exclusions(region.candidates)
+            None => region
+                .candidates
+                .exclusions()
                 .map_or("unknown".into(), |values| format!("not {values}")),
         };
         let from = format!("{},{}", row + 1, col + 1);
@@ -54,36 +57,10 @@ pub fn regions(arena: &Arena, regions: &[RegionReport]) -> String {
     format!("The Boxing Match: {size}\n\n{picture}{values}")
 }
 
-/// The values ruled out, with runs such as `0..4`; or `None` if none is.
-fn exclusions(candidates: Candidates) -> Option<String> {
-    let values: Vec<u64> = candidates.ruled_out().collect();
-    let runs = values.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, _, .., last] => format!("{first}..{last}"),
-        _ => joined(run, ", "),
-    });
-    (!values.is_empty()).then(|| joined(runs, ", "))
-}
-
 /// Lines on mirroring, and on whatever is not settled.
 pub fn remarks(arena: &Arena, analysis: &Analysis, with_moves: bool) -> String {
-    let mut text = String::new();
-    if analysis.outcome().is_none() {
-        text += "Outcome: not settled\n";
-    }
-    if analysis.total.value().is_none() {
-        let known = exclusions(analysis.total).map(|values| format!("; it is not {values}"));
-        text += &format!("Grundy value: not settled{}\n", known.unwrap_or_default());
-    }
-    if arena.is_lost_to_mirroring() {
-        text += "The other player wins by mirroring every move through the centre.\n";
-    }
-    if with_moves && !analysis.all_winning && analysis.outcome() == Some(Outcome::N) {
-        text += match analysis.winning.is_empty() {
-            true => "No winning move was found in time.\n",
-            false => "Not every move is settled, so others may win too.\n",
-        };
-    }
-    text
+    let mirror = "The other player wins by mirroring every move through the centre.\n";
+    search::remarks(analysis, with_moves, if arena.is_lost_to_mirroring() { mirror } else { "" })
 }
 
 pub fn words(arena: &Arena, square: Square) -> String {

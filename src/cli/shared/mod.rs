@@ -10,13 +10,14 @@ mod progress;
 mod report;
 mod row;
 mod scan;
+pub mod search;
 pub mod signals;
 mod streams;
 mod terminal;
 
 pub use options::{
-    Format, GameOptions, MachineOptions, MisereOption, PositionOptions, StoreOptions, one_of,
-    seconds, signalled_run,
+    Format, GameOptions, MachineOptions, MisereOption, PositionOptions, SkipOption, StoreOptions,
+    one_of, seconds, signalled_run,
 };
 pub use output::guard_output;
 pub use position::PositionReport;

@@ -1,6 +1,6 @@
 //! The options that every game takes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -65,6 +65,25 @@ impl PositionOptions {
     /// The text of `--position`, wherever it came from.
     pub fn text(&self) -> Result<Option<String>> {
         self.position.as_deref().map(text::file::argument).transpose()
+    }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub struct SkipOption {
+    /// Leave out the first N lines, such as a header that gametab does not know
+    #[arg(long, value_name = "N", default_value = "0", value_parser = number::whole)]
+    skip: u64,
+}
+
+impl SkipOption {
+    /// The text of a file of up to `limit` bytes. The lines to skip are emptied, so that later ones
+    /// keep their numbers.
+    pub fn read(self, file: &Path, limit: u64) -> Result<String> {
+        let mut text = text::file::read(file, limit)?;
+        let skipped: Vec<usize> =
+            text.split_inclusive('\n').take(self.skip as usize).map(str::len).collect();
+        text.replace_range(..skipped.iter().sum::<usize>(), &"\n".repeat(skipped.len()));
+        Ok(text)
     }
 }
 

@@ -6,6 +6,10 @@ use super::sum::{Knowledge, Split, Sum};
 use super::threads::{Limit, NimberSearch};
 use crate::error::Result;
 use crate::nimber::Outcome;
+use crate::store::Checkpoint;
+
+/// A position that takes fewer nodes than this never touches the folder of tables.
+const QUICK_NODES: u64 = 500_000;
 
 /// Parts and moves are in the order of the [`Split`].
 pub struct Analysis {
@@ -51,9 +55,7 @@ pub fn analyse<G: Searchable>(
         search.ask(limit, |worker| sum.is_zero(worker))?;
     }
     // A part with a twin does not count toward the total, so it waits.
-    for (part, _) in &sum.open {
-        search.ask(limit, |worker| worker.value(part))?;
-    }
+    total(&sum, search, limit)?;
     if with_moves && sum.known_zero(search.knowledge()) != Some(true) {
         for index in easiest_first(&options) {
             search.ask(limit, |worker| options[index].is_zero(worker))?;
@@ -63,6 +65,63 @@ pub fn analyse<G: Searchable>(
         search.ask(limit, |worker| worker.value(part))?;
     }
     Ok(report(split, &mut options, search.knowledge()))
+}
+
+/// [`analyse`], from the state in the `checkpoint` and saving to it, if that proves worth while.
+pub fn analyse_resumably<G: Searchable>(
+    split: &Split<G::Part>,
+    with_moves: bool,
+    mut search: NimberSearch<G>,
+    limit: Limit,
+    checkpoint: impl FnOnce() -> Option<Checkpoint>,
+) -> Result<Analysis> {
+    let quick = analyse(split, with_moves, &mut search, Limit { nodes: QUICK_NODES, ..limit })?;
+    if quick.is_complete(with_moves) {
+        return Ok(quick);
+    }
+    search.resumably(checkpoint(), |search| {
+        let analysis = analyse(split, with_moves, search, limit)?;
+        let is_complete = analysis.is_complete(with_moves);
+        Ok((analysis, is_complete))
+    })
+}
+
+/// [`analyse`], after a full mex of each part.
+pub fn analyse_in_full<G: Searchable>(
+    split: &Split<G::Part>,
+    with_moves: bool,
+    mut search: NimberSearch<G>,
+    limit: Limit,
+) -> Result<Analysis> {
+    for part in &split.parts {
+        search.ask(limit, |worker| worker.full_mex(part))?;
+    }
+    analyse(split, with_moves, &mut search, limit)
+}
+
+/// The value of a sum, unless the limit comes first. Progress shows the values ruled out.
+pub fn value_of<G: Searchable>(
+    parts: &[G::Part],
+    search: &mut NimberSearch<G>,
+    limit: Limit,
+) -> Result<Option<u64>> {
+    total(&Sum::of(0, parts, search.knowledge()), search, limit)
+}
+
+fn total<G: Searchable>(
+    sum: &Sum<G::Part>,
+    search: &mut NimberSearch<G>,
+    limit: Limit,
+) -> Result<Option<u64>> {
+    let mut total = sum.known;
+    for (place, (part, _)) in sum.open.iter().enumerate() {
+        if place + 1 == sum.open.len() {
+            search.watch(part, total);
+        }
+        let Some(value) = search.ask(limit, |worker| worker.value(part))? else { return Ok(None) };
+        total ^= value;
+    }
+    Ok(Some(total))
 }
 
 fn report<G: Searchable>(

@@ -1,5 +1,7 @@
 //! What is known of a Grundy value: the value itself, or else the small values that it is not.
 
+use crate::text::show::joined;
+
 /// While the value is open, the top bit is set, and so is bit `v` unless `v` is ruled out. Once it
 /// is settled, the word is the value plus 1. So the word is never 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +80,16 @@ impl Candidates {
     /// The values below [`Self::LIMIT`] that are ruled out, ascending.
     pub fn ruled_out(self) -> impl Iterator<Item = u64> {
         (0..Self::LIMIT).filter(move |&value| !self.allows(value))
+    }
+
+    /// The same as text, with runs such as `0..4`; or `None` if no value is ruled out.
+    pub fn exclusions(self) -> Option<String> {
+        let values: Vec<u64> = self.ruled_out().collect();
+        let runs = values.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, _, .., last] => format!("{first}..{last}"),
+            _ => joined(run, ", "),
+        });
+        (!values.is_empty()).then(|| joined(runs, ", "))
     }
 
     /// As a checkpoint has it: a bit for each candidate, with the top one for all large values.

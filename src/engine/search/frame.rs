@@ -1,6 +1,7 @@
 //! The open options of one part on the search path.
 
 use super::candidates::Candidates;
+use super::packed::hash;
 use super::scan::{Piece, Scan, Searchable};
 use crate::nimber::mex;
 
@@ -17,27 +18,32 @@ pub struct Open {
     pub known: u64,
 }
 
-pub struct Frame<Part> {
+pub type Draft<G> = <<G as Searchable>::Scan as Scan<G>>::Draft;
+
+pub struct Frame<G: Searchable> {
     /// The easiest first.
     pub options: Vec<Open>,
-    pub pieces: Vec<Piece<Part>>,
+    pub pieces: Vec<Piece<Draft<G>>>,
+    pub source: <G::Scan as Scan<G>>::Source,
     /// For each piece, the next in its option.
     pub next: Vec<u32>,
     /// The values of the other options that are too large for [`Candidates`] to rule out.
     large: Vec<u64>,
 }
 
-impl<Part> Default for Frame<Part> {
+impl<G: Searchable> Default for Frame<G> {
     fn default() -> Self {
-        Frame { options: Vec::new(), pieces: Vec::new(), next: Vec::new(), large: Vec::new() }
+        let (options, pieces, next, large) = Default::default();
+        Frame { options, pieces, source: Default::default(), next, large }
     }
 }
 
-impl<Part> Frame<Part> {
-    /// Gathers the open pieces of a whole scan by option.
-    pub fn fill<G: Searchable<Part = Part>>(&mut self, scan: &mut G::Scan) {
+impl<G: Searchable> Frame<G> {
+    /// Gathers the open pieces of a whole scan by option. A `seed` other than 0 changes each
+    /// option's effort by up to half, and so the order.
+    pub fn fill(&mut self, scan: &mut G::Scan, seed: u64) {
         self.pieces.clear();
-        scan.take_open(&mut self.pieces);
+        scan.take_open(&mut self.pieces, &mut self.source);
         self.next.clear();
         self.next.resize(self.pieces.len(), END);
         self.options.clear();
@@ -61,9 +67,23 @@ impl<Part> Frame<Part> {
             }
             option.hardest != END
         });
+        if seed != 0 {
+            for option in &mut self.options {
+                let chance = hash(&[seed, option.hardest.into(), option.effort.to_bits().into()]);
+                option.effort *= 1.0 + (chance >> 56) as f32 / 512.0;
+            }
+        }
         let order =
             |option: &Open| u64::from(option.effort.to_bits()) << 32 | u64::from(option.hardest);
         self.options.sort_unstable_by_key(order);
+    }
+
+    /// Whether the scan guessed that an option has some other value than this.
+    #[inline(always)]
+    pub fn is_unlikely(&self, index: usize, value: u64) -> bool {
+        let option = || self.pieces[self.options[index].hardest as usize].option;
+        G::Scan::GUESSES
+            && G::Scan::guess(&self.source, option()).is_some_and(|guess| guess != value)
     }
 
     /// The mex, once every option is solved and every value below the limit is among them.

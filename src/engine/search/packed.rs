@@ -10,6 +10,7 @@ use std::{hint, iter};
 use super::candidates::Candidates;
 use super::words::Words;
 use crate::error::Result;
+use crate::store::Checkpoint;
 
 const FREE: u64 = 0;
 /// A slot whose key is being written. As candidates it would say nothing, so it is never stored.
@@ -17,6 +18,8 @@ const CLAIMED: u64 = Candidates::ANY.0;
 const FIRST_SLOTS: usize = 1 << 12;
 /// One slot in this many is counted, which spares the threads a fight over the counter.
 const SAMPLE: usize = 16;
+/// The most bytes of entries in a checkpoint.
+const MOST_SAVED: usize = 512 << 20;
 
 pub struct PackedMemo {
     tables: Vec<Table>,
@@ -54,8 +57,9 @@ impl PackedMemo {
     /// A table for each of these lengths of key. Even a crowded one has room for all `threads` to
     /// add a key at once.
     pub fn new(key_words: &[usize], threads: usize, limit: usize) -> Result<Self> {
-        let slots = FIRST_SLOTS.max(32 * threads);
-        let tables = key_words.iter().map(|words| Table::new(words + 1, slots));
+        let slots =
+            |words: usize| (FIRST_SLOTS / words.div_ceil(8).pow(2)).max(64).max(32 * threads);
+        let tables = key_words.iter().map(|&words| Table::new(words + 1, slots(words)));
         Ok(Self { tables: tables.collect::<Result<_>>()?, limit })
     }
 
@@ -80,9 +84,9 @@ impl PackedMemo {
         !table.is_crowded()
     }
 
-    /// About how many keys are held.
-    pub fn len(&self) -> usize {
-        self.tables.iter().map(|table| table.filled.load(Relaxed)).sum()
+    /// About how many keys a table holds.
+    pub fn len_of(&self, table: usize) -> usize {
+        self.tables[table].filled.load(Relaxed)
     }
 
     pub fn is_crowded(&self) -> bool {
@@ -122,6 +126,16 @@ impl PackedMemo {
             words
         };
         self.tables.iter().map(largest).collect()
+    }
+
+    /// Saves the hardest entries, in up to an eighth of the memory.
+    pub fn save(&self, checkpoint: &Checkpoint) -> Result<()> {
+        checkpoint.save(&self.largest(MOST_SAVED.min(self.limit / 8) / self.tables.len()))
+    }
+
+    /// Takes in what was saved. Returns whether anything was.
+    pub fn load(&mut self, checkpoint: &Checkpoint) -> Result<bool> {
+        Ok(checkpoint.load::<Entries>()?.map(|entries| self.restore(&entries)).is_some())
     }
 
     /// Takes in entries from [`Self::largest`].

@@ -1,5 +1,7 @@
 //! What the search asks of a game: to look up the pieces of every option of a part.
 
+use std::borrow::Cow;
+
 use super::candidates::Candidates;
 use super::memo::Memo;
 use crate::engine::ruleset::{Ruleset, for_options_while};
@@ -17,6 +19,10 @@ pub trait Searchable: Ruleset + Sized {
     /// Threads keep out of each other's way in options that take this much effort.
     const SHARED_EFFORT: f32 = 4096.0;
 
+    /// Values from here up are rare among options. Seeking one would solve nearly every option, so
+    /// it is cheaper to work up from the least candidate, and stop at the part's own value.
+    const RARE: u64 = 8;
+
     /// A value that needs no search, such as 0 where the second player can mirror every move.
     fn evident_value(&self, _part: &Self::Part) -> Option<u64> {
         None
@@ -25,8 +31,8 @@ pub trait Searchable: Ruleset + Sized {
 
 /// A part of an option, whose value is not known yet.
 #[derive(Clone, Copy)]
-pub struct Piece<Part> {
-    pub part: Part,
+pub struct Piece<Draft> {
+    pub draft: Draft,
     pub candidates: Candidates,
     pub effort: f32,
     /// The option's place in the scan.
@@ -34,7 +40,18 @@ pub struct Piece<Part> {
 }
 
 /// The options of the part that was scanned last.
+///
+/// Most options are never searched. So where an exact key is dear, a scan may leave its pieces as
+/// drafts, and only guess at their values. A guess changes the order of the search, and no value.
 pub trait Scan<G: Searchable>: Default {
+    /// A piece, until the search needs it as a part.
+    type Draft;
+    /// What the drafts of one scan have in common.
+    type Source: Default;
+
+    /// Whether the scan makes guesses.
+    const GUESSES: bool = false;
+
     /// Scans `part`, and rules out the value of each option that is fully known. If they all are,
     /// the result is their [`Candidates::mex`]. The scan may stop once `asked` is ruled out.
     fn run(
@@ -52,7 +69,19 @@ pub trait Scan<G: Searchable>: Default {
     fn known(&self) -> impl Iterator<Item = u64>;
 
     /// Appends the other pieces. It is called at most once for each run.
-    fn take_open(&mut self, pieces: &mut Vec<Piece<G::Part>>);
+    fn take_open(&mut self, pieces: &mut Vec<Piece<Self::Draft>>, source: &mut Self::Source);
+
+    fn part<'a>(game: &G, source: &Self::Source, draft: &'a Self::Draft) -> Cow<'a, G::Part>;
+
+    /// The value that an option probably has.
+    fn guess(_source: &Self::Source, _option: u32) -> Option<u64> {
+        None
+    }
+
+    /// Keeps the value of a draft for later guesses. Returns whether the memo has room for more.
+    fn remember(_memo: &G::Memo, _draft: &Self::Draft, _value: u64) -> bool {
+        true
+    }
 }
 
 /// The scan for any ruleset, by way of [`Ruleset::options`].
@@ -68,6 +97,9 @@ impl<Part> Default for ByOptions<Part> {
 }
 
 impl<G: Searchable> Scan<G> for ByOptions<G::Part> {
+    type Draft = G::Part;
+    type Source = ();
+
     fn run(
         &mut self,
         game: &G,
@@ -88,7 +120,7 @@ impl<G: Searchable> Scan<G> for ByOptions<G::Part> {
                 match found.value() {
                     Some(value) => known ^= value,
                     None => self.open.push(Piece {
-                        part: part.clone(),
+                        draft: part.clone(),
                         candidates: found,
                         effort: 0.0,
                         option,
@@ -102,7 +134,7 @@ impl<G: Searchable> Scan<G> for ByOptions<G::Part> {
             Ok(is_wanted(candidates))
         })?;
         if is_wanted(candidates) {
-            self.open.iter_mut().for_each(|piece| piece.effort = game.effort(&piece.part));
+            self.open.iter_mut().for_each(|piece| piece.effort = game.effort(&piece.draft));
             if self.open.is_empty() {
                 candidates = candidates.mex();
             }
@@ -118,7 +150,11 @@ impl<G: Searchable> Scan<G> for ByOptions<G::Part> {
         self.known.iter().copied()
     }
 
-    fn take_open(&mut self, pieces: &mut Vec<Piece<G::Part>>) {
+    fn take_open(&mut self, pieces: &mut Vec<Piece<G::Part>>, (): &mut ()) {
         pieces.append(&mut self.open);
+    }
+
+    fn part<'a>(_: &G, (): &(), part: &'a G::Part) -> Cow<'a, G::Part> {
+        Cow::Borrowed(part)
     }
 }

@@ -17,12 +17,14 @@ use crate::engine::ruleset::for_each_option;
 use crate::error::{Error, Result};
 use crate::run::{Run, Stage};
 use crate::store::Checkpoint;
-use crate::text::show::grouped;
+use crate::text::show::{grouped, joined};
 
 /// A question gets this many nodes on one thread before the others are woken.
 const SOLO_NODES: u64 = 100_000;
 const BUSY_FLAGS: usize = 1 << 14;
-const SAVE_EVERY: Duration = Duration::from_secs(120);
+/// The memo is saved after this long, and then at twice the interval each time, up to the longest.
+const FIRST_SAVE: Duration = Duration::from_secs(15);
+const LONGEST_UNSAVED: Duration = Duration::from_secs(240);
 
 /// When to give a question up.
 #[derive(Clone, Copy)]
@@ -46,14 +48,26 @@ impl Limit {
     }
 }
 
+/// The end of a checkpoint's name. A search in another order is a check, so it has its own.
+pub fn order_mark(seed: u64) -> String {
+    if seed == 0 { String::new() } else { format!("-order-{seed}") }
+}
+
 pub struct NimberSearch<G: Searchable> {
     game: G,
     memo: SharedMemo<G::Memo>,
     run: Run,
     nodes: AtomicU64,
     stage: Stage,
-    /// Where the memo is saved, and when that is next due.
-    autosave: Option<(Checkpoint, Instant)>,
+    watched: Option<(G::Part, u64)>,
+    seed: u64,
+    autosave: Option<Autosave>,
+}
+
+struct Autosave {
+    checkpoint: Checkpoint,
+    due: Instant,
+    interval: Duration,
 }
 
 impl<G: Searchable> NimberSearch<G> {
@@ -65,8 +79,15 @@ impl<G: Searchable> NimberSearch<G> {
             run: run.clone(),
             nodes,
             stage: Stage::default(),
+            watched: None,
+            seed: 0,
             autosave: None,
         }
+    }
+
+    /// The same search in another order, which `seed` chooses. 0 is the usual order.
+    pub fn reordered(self, seed: u64) -> Self {
+        NimberSearch { seed, ..self }
     }
 
     pub fn knowledge(&mut self) -> Knowledge<'_, G> {
@@ -84,11 +105,11 @@ impl<G: Searchable> NimberSearch<G> {
 
     /// Shows progress from now on, under this name.
     pub fn announce(&mut self, task: &str) {
-        self.stage = Stage::default();
+        (self.stage, self.watched) = (Stage::default(), None);
         self.stage = self.run.stage(&format!("nodes ({task})"), 0);
     }
 
-    /// Does `work` from the state saved in `checkpoint`, and saves it there every few minutes.
+    /// Does `work` from the state saved in `checkpoint`, and saves it there from time to time.
     ///
     /// `work` returns its result, and whether the job is finished. The state of a job that is not,
     /// or that is interrupted, is kept.
@@ -101,13 +122,19 @@ impl<G: Searchable> NimberSearch<G> {
             if self.memo().load(&checkpoint)? {
                 self.run.note(format!("Resuming from {}.", checkpoint.path().display()));
             }
-            self.autosave = Some((checkpoint, Instant::now() + SAVE_EVERY));
+            let due = Instant::now() + FIRST_SAVE;
+            self.autosave = Some(Autosave { checkpoint, due, interval: FIRST_SAVE });
         }
         let result = work(&mut self);
         self.stage = Stage::default();
-        match (&result, self.autosave.take()) {
-            (Ok((_, true)), Some((checkpoint, _))) => checkpoint.discard()?,
-            (Ok((_, false)) | Err(Error::Interrupted), Some((checkpoint, _))) => {
+        if let Err(Error::Interrupted) = result
+            && let Some(findings) = self.findings(self.memo.access().memo())
+        {
+            self.run.note(format!("The search has shown that {findings}."));
+        }
+        match (&result, self.autosave.take().map(|autosave| autosave.checkpoint)) {
+            (Ok((_, true)), Some(checkpoint)) => checkpoint.discard()?,
+            (Ok((_, false)) | Err(Error::Interrupted), Some(checkpoint)) => {
                 self.memo().save(&checkpoint)?;
                 let path = checkpoint.path().display();
                 self.run
@@ -116,6 +143,19 @@ impl<G: Searchable> NimberSearch<G> {
             _ => {}
         }
         Ok(result?.0)
+    }
+
+    /// Has the progress show what is known of a total: the value of `part` xor `others`.
+    pub(super) fn watch(&mut self, part: &G::Part, others: u64) {
+        self.watched = Some((part.clone(), others));
+    }
+
+    /// That, in words, if anything is known.
+    fn findings(&self, memo: &G::Memo) -> Option<String> {
+        let (part, others) = self.watched.as_ref()?;
+        let total = memo.get(part).xor(*others);
+        let not = || total.exclusions().map(|values| format!("not {values}"));
+        Some(format!("the value is {}", total.value().map(|value| value.to_string()).or_else(not)?))
     }
 
     /// The answer to `question`, however long it takes.
@@ -135,7 +175,7 @@ impl<G: Searchable> NimberSearch<G> {
         let solo_until = if self.run.threads > 1 { self.nodes() + SOLO_NODES } else { u64::MAX };
         while !limit.is_reached(self.nodes()) {
             let solo = self.nodes() < solo_until;
-            let due = self.autosave.as_ref().map(|(_, due)| *due);
+            let due = self.autosave.as_ref().map(|autosave| autosave.due);
             let round = Limit {
                 nodes: if solo { limit.nodes.min(solo_until) } else { limit.nodes },
                 deadline: limit.deadline.into_iter().chain(due).min(),
@@ -145,11 +185,12 @@ impl<G: Searchable> NimberSearch<G> {
                 Err(Halt::Failed(error)) => return Err(*error),
                 Err(_) => self.run.check()?,
             }
-            if let Some((checkpoint, due)) = &mut self.autosave
+            if let Some(Autosave { checkpoint, due, interval }) = &mut self.autosave
                 && Instant::now() >= *due
             {
                 self.memo.get_mut().save(checkpoint)?;
-                *due = Instant::now() + SAVE_EVERY;
+                *interval = LONGEST_UNSAVED.min(2 * *interval);
+                *due = Instant::now() + *interval;
             }
         }
         Ok(None)
@@ -168,14 +209,16 @@ impl<G: Searchable> NimberSearch<G> {
             let total = total.fetch_add(nodes, Relaxed) + nodes;
             stage.advance(nodes);
             if total >> 20 != (total - nodes) >> 20 {
-                stage.remark(format!("{} {} held", grouped(memo.len() as u64), G::PARTS));
+                let held = format!("{} {} held", grouped(memo.len() as u64), G::PARTS);
+                stage.remark(joined(self.findings(memo).into_iter().chain([held]), "; "));
             }
             !stopped.load(Relaxed) && !limit.is_reached(total) && run.check().is_ok()
         };
         let (flags, threads) = if solo { (0, 1) } else { (BUSY_FLAGS, run.threads as u64) };
         let busy: Vec<_> = iter::repeat_with(AtomicU64::default).take(flags).collect();
         let (game, memo, path_bytes) = (&self.game, &self.memo, run.memory / 4 / threads);
-        let team = Team { game, memo, busy: &busy, path_bytes, supervisor: &supervisor };
+        let team =
+            Team { game, memo, busy: &busy, path_bytes, seed: self.seed, supervisor: &supervisor };
         if solo {
             return question(&mut Worker::new(&team));
         }

@@ -42,9 +42,6 @@ pub type Searched<T> = Result<T, Halt>;
 
 /// Nodes between two calls of the supervisor.
 const POLL: u64 = 1 << 12;
-/// Values from here up are rare among options. Seeking one would solve nearly every option, so it
-/// is cheaper to work up from the least candidate, and stop at the part's own value.
-const RARE: u64 = 8;
 /// The recursion unwinds at this depth; or at the lesser one, if its frames hold this many pieces.
 const DEEPEST: usize = 200;
 const DEEPEST_IF_WIDE: (usize, usize) = (8, 1 << 18);
@@ -78,6 +75,8 @@ pub struct Team<'a, G: Searchable> {
     pub busy: &'a [AtomicU64],
     /// The memory that each thread may spend on the path that it is on.
     pub path_bytes: u64,
+    /// Unless it is 0, it shuffles the options a little.
+    pub seed: u64,
     /// Is told the nodes spent since its last call, and says whether to go on.
     pub supervisor: &'a (dyn Fn(u64, &G::Memo) -> bool + Sync),
 }
@@ -87,7 +86,7 @@ pub struct Worker<'a, G: Searchable> {
     access: Access<'a, G::Memo>,
     nodes: u64,
     scan: G::Scan,
-    spare_frames: Vec<Frame<G::Part>>,
+    spare_frames: Vec<Frame<G>>,
     /// The frames in use, and the pieces in them.
     depth: usize,
     pieces: usize,
@@ -167,8 +166,10 @@ impl<'a, G: Searchable> Worker<'a, G> {
         let evident = (question != Question::FullMex).then(|| self.team.game.evident_value(part));
         let mut candidates = known.and(match (evident.flatten(), question) {
             (Some(value), _) => Candidates::only(value),
-            // A part that comes up a second time is scanned in full.
-            (_, Question::Is(value)) if known == Candidates::ANY => self.scan(part, Some(value))?,
+            // A part that comes up a second time is scanned in full, if that rules out more.
+            (_, Question::Is(value)) if known == Candidates::ANY || G::Scan::GUESSES => {
+                self.scan(part, Some(value))?
+            }
             _ => self.scan(part, None)?,
         });
         let mut searched = Ok(());
@@ -195,7 +196,7 @@ impl<'a, G: Searchable> Worker<'a, G> {
             return Err(Halt::TooDeep);
         }
         let mut frame = self.spare_frames.pop().unwrap_or_default();
-        frame.fill::<G>(&mut self.scan);
+        frame.fill(&mut self.scan, self.team.seed);
         (self.depth, self.pieces) = (self.depth + 1, self.pieces + frame.pieces.len());
         let searched = self.search_options(part, &mut frame, candidates, question);
         (self.depth, self.pieces) = (self.depth - 1, self.pieces - frame.pieces.len());
@@ -206,11 +207,12 @@ impl<'a, G: Searchable> Worker<'a, G> {
     fn search_options(
         &mut self,
         part: &G::Part,
-        frame: &mut Frame<G::Part>,
+        frame: &mut Frame<G>,
         candidates: &mut Candidates,
         question: Question,
     ) -> Searched<()> {
-        if matches!(question, Question::Is(value) if value > candidates.least() && value < RARE) {
+        if matches!(question, Question::Is(value) if value > candidates.least() && value < G::RARE)
+        {
             self.seek(part, frame, candidates, question)?;
         }
         // The mex is the least value that no option has.
@@ -226,6 +228,10 @@ impl<'a, G: Searchable> Worker<'a, G> {
                     *candidates = Candidates::only(frame.large_mex());
                 }
             }
+            // The progress shown is what the memo has of the first part on the path.
+            if self.depth == 1 {
+                self.record(part, *candidates)?;
+            }
         }
         Ok(())
     }
@@ -236,19 +242,28 @@ impl<'a, G: Searchable> Worker<'a, G> {
     fn seek(
         &mut self,
         part: &G::Part,
-        frame: &mut Frame<G::Part>,
+        frame: &mut Frame<G>,
         candidates: &mut Candidates,
         wanted: Question,
     ) -> Searched<()> {
         let (count, mut put_off) = (frame.options.len(), Vec::new());
-        let (mut step, mut tried) = (0, 0);
-        while step < count + put_off.len() && !wanted.is_answered_by(*candidates) {
-            let index = if step < count { step } else { put_off[step - count] };
+        // Options that seem to have another value wait for a second pass.
+        let passes = if G::Scan::GUESSES && matches!(wanted, Question::Is(_)) { 2 } else { 1 };
+        let (mut step, mut tried, steps) = (0, 0, passes * count);
+        while step < steps + put_off.len() && !wanted.is_answered_by(*candidates) {
+            let is_first_pass = step < count;
+            let index = match step {
+                _ if is_first_pass => step,
+                _ if step < steps => step - count,
+                _ => put_off[step - steps],
+            };
             step += 1;
             let Open { effort, known, hardest } = frame.options[index];
             let piece = &frame.pieces[hardest as usize];
-            if frame.next[hardest as usize] == END
-                && matches!(wanted, Question::Is(value) if !piece.candidates.allows(known ^ value))
+            if let Question::Is(value) = wanted
+                && (step <= steps && frame.is_unlikely(index, value) == is_first_pass
+                    || frame.next[hardest as usize] == END
+                        && !piece.candidates.allows(known ^ value))
             {
                 continue;
             }
@@ -258,10 +273,11 @@ impl<'a, G: Searchable> Worker<'a, G> {
             }
             // All threads help with the first option, which most often decides. A later one that
             // is taken is put off to the end.
-            let mark = self.access.memo().hash(&piece.part);
+            let hardest = G::Scan::part(self.team.game, &frame.source, &piece.draft);
+            let mark = self.access.memo().hash(&hardest);
             let flag = &self.team.busy[(mark >> 32) as usize % self.team.busy.len()];
             tried += 1;
-            if tried > 1 && step <= count && flag.load(Relaxed) == mark {
+            if tried > 1 && step <= steps && flag.load(Relaxed) == mark {
                 put_off.push(index);
                 continue;
             }
@@ -277,29 +293,46 @@ impl<'a, G: Searchable> Worker<'a, G> {
 
     fn try_option(
         &mut self,
-        frame: &mut Frame<G::Part>,
+        frame: &mut Frame<G>,
         index: usize,
         candidates: &mut Candidates,
         wanted: Question,
     ) -> Searched<()> {
-        let option = &mut frame.options[index];
-        let hardest = option.hardest as usize;
+        let hardest = frame.options[index].hardest as usize;
         let solve = if wanted == Question::FullMex { wanted } else { Question::Value };
         while frame.next[hardest] != END {
             let easier = frame.next[hardest] as usize;
-            option.known ^= self.settle(&frame.pieces[easier].part, solve)?.least();
+            frame.options[index].known ^= self.settle_piece(frame, easier, solve)?.least();
             frame.next[hardest] = frame.next[easier];
         }
-        let piece = &mut frame.pieces[hardest];
+        let known = frame.options[index].known;
         let question = match wanted {
-            Question::Is(value) => Question::whether(option.known ^ value),
+            Question::Is(value) => Question::whether(known ^ value),
             _ => wanted,
         };
-        piece.candidates = self.settle(&piece.part, question)?;
-        if let Some(value) = piece.candidates.value() {
-            candidates.rule_out(option.known ^ value);
+        let found = self.settle_piece(frame, hardest, question)?;
+        frame.pieces[hardest].candidates = found;
+        if let Some(value) = found.value() {
+            candidates.rule_out(known ^ value);
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn settle_piece(
+        &mut self,
+        frame: &Frame<G>,
+        piece: usize,
+        question: Question,
+    ) -> Searched<Candidates> {
+        let draft = &frame.pieces[piece].draft;
+        let found = self.settle(&G::Scan::part(self.team.game, &frame.source, draft), question)?;
+        if let Some(value) = found.value()
+            && !G::Scan::remember(self.access.memo(), draft, value)
+        {
+            self.access.make_room()?;
+        }
+        Ok(found)
     }
 
     fn scan(&mut self, part: &G::Part, asked: Option<u64>) -> Searched<Candidates> {

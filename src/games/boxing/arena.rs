@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::grid::Field;
 use crate::error::{Error, Result, bad_input};
-use crate::text::show::{joined, quoted};
+use crate::text::arena::{self, BLOCKED};
 
 /// The sample arena of the Programmer of the Month contest of January 1994.
 pub const CONTEST_ARENA: &str = include_str!("../../../examples/potm_arena.txt");
@@ -165,31 +165,15 @@ impl Arena {
 
     /// The arena under its row and column numbers, with `mark` for each free cell.
     pub fn picture(&self, mark: impl Fn(usize, usize) -> char) -> String {
-        let line = |margin: String, cell: &dyn Fn(usize) -> char| {
-            format!("{margin:>4}  {}", joined((0..self.cols).map(cell), " ")).trim_end().to_owned()
-                + "\n"
-        };
-        let digit = |number: usize| char::from(b'0' + (number % 10) as u8);
-        let mut text = String::new();
-        if self.cols >= 10 {
-            text += &line(String::new(), &|col| if col < 9 { ' ' } else { digit((col + 1) / 10) });
-        }
-        text += &line(String::new(), &|col| digit(col + 1));
-        for row in 0..self.rows {
-            text += &line((row + 1).to_string(), &|col| {
-                if self.is_free(row, col) { mark(row, col) } else { 'o' }
-            });
-        }
-        text
+        let mark = |row, col| if self.is_free(row, col) { mark(row, col) } else { BLOCKED };
+        arena::picture(self.rows, self.cols, mark)
     }
 }
 
 /// Rows of `-` and `o`, separated by `/`.
 impl fmt::Display for Arena {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cell = |row, col| if self.is_free(row, col) { '-' } else { 'o' };
-        let row = |row| (0..self.cols).map(|col| cell(row, col)).collect::<String>();
-        f.write_str(&(0..self.rows).map(row).collect::<Vec<_>>().join("/"))
+        f.write_str(&arena::write(self.rows, self.cols, |row, col| self.is_free(row, col)))
     }
 }
 
@@ -197,52 +181,8 @@ impl FromStr for Arena {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut rows: Vec<Vec<bool>> = Vec::new();
-        let lines = (1..).zip(text.trim_end().lines().map(str::trim_end));
-        for (line, typed) in lines.skip_while(|(_, typed)| typed.is_empty()) {
-            let mut start = 1;
-            for typed in typed.strip_suffix('/').unwrap_or(typed).split('/') {
-                let at = |(cell, fault)| {
-                    Error::Input(fault).at(format!("line {line}, column {}", start + cell))
-                };
-                rows.push(read_row(typed.trim_end(), &rows).map_err(at)?);
-                start += typed.chars().count() + 1;
-            }
-        }
-        let Some(first) = rows.first() else {
-            bad_input!(
-                "the arena is empty; write rows of - (free) and o (blocked), such as --o/---"
-            );
-        };
-        Ok(Arena::from_fn(rows.len(), first.len(), |row, col| rows[row][col]))
-    }
-}
-
-/// Which cells of the row after `above` are free; or else the first cell at fault, and why.
-fn read_row(typed: &str, above: &[Vec<bool>]) -> std::result::Result<Vec<bool>, (usize, String)> {
-    let number = above.len() + 1;
-    let mut row = Vec::new();
-    for (cell, letter) in typed.chars().enumerate() {
-        if !"-.oOx#".contains(letter) {
-            let letter = quoted(&letter.to_string());
-            return Err((
-                cell,
-                format!("{letter} is neither free (- or .) nor blocked (o, O, x or #)"),
-            ));
-        }
-        if above.first().is_none_or(|first| cell < first.len()) && !Arena::fits(number, cell + 1) {
-            let most = format!("{LONG_SIDE}×{SHORT_SIDE} or {SHORT_SIDE}×{LONG_SIDE}");
-            return Err((cell, format!("the arena is too large; the limit is {most}")));
-        }
-        row.push("-.".contains(letter));
-    }
-    match above.first().map(Vec::len) {
-        _ if row.is_empty() => Err((0, format!("row {number} is empty"))),
-        Some(cols) if cols != row.len() => {
-            let fault =
-                format!("row {number} has length {}, but row 1 has length {cols}", row.len());
-            Err((cols.min(row.len()), fault))
-        }
-        _ => Ok(row),
+        let most = format!("{LONG_SIDE}×{SHORT_SIDE} or {SHORT_SIDE}×{LONG_SIDE}");
+        let rows = arena::read(text, |rows, cols, _| Arena::fits(rows, cols), &most)?;
+        Ok(Arena::from_fn(rows.len(), rows[0].len(), |row, col| rows[row][col]))
     }
 }

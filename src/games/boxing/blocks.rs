@@ -1,5 +1,6 @@
 //! The game as the nimber search has it: on regions of free 2×2 blocks, and loose cells.
 
+use std::borrow::Cow;
 use std::iter::zip;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
@@ -74,6 +75,9 @@ impl<'a> Searchable for Blocks<'a> {
 }
 
 impl<'a> Scan<Blocks<'a>> for RegionScan {
+    type Draft = Region;
+    type Source = ();
+
     #[inline]
     fn run(
         &mut self,
@@ -93,7 +97,11 @@ impl<'a> Scan<Blocks<'a>> for RegionScan {
         self.known()
     }
 
-    fn take_open(&mut self, pieces: &mut Vec<Piece<Region>>) {
+    fn take_open(&mut self, pieces: &mut Vec<Piece<Region>>, (): &mut ()) {
         self.open_pieces(pieces);
+    }
+
+    fn part<'b>(_: &Blocks, (): &(), region: &'b Region) -> Cow<'b, Region> {
+        Cow::Borrowed(region)
     }
 }

@@ -79,7 +79,7 @@ impl Memo<Region> for RegionMemo<'_> {
     }
 
     fn len(&self) -> usize {
-        self.packed.len()
+        (0..Region::WORDS.len()).map(|table| self.packed.len_of(table)).sum()
     }
 
     fn hash(&self, region: &Region) -> u64 {

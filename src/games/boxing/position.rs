@@ -8,20 +8,22 @@ use super::endgames::Endgames;
 use super::player::{Decision, Player};
 use super::region::Region;
 use super::split::{regions, split};
-use super::stored::{optional_checkpoint, stored_endgames};
-use crate::engine::search::{Analysis, Candidates, Limit, Memo, Split, analyse};
+use super::stored::{JOB, stored_endgames};
+use crate::engine::search::{
+    Analysis, Candidates, Limit, Memo, Split, analyse, analyse_in_full, analyse_resumably,
+    order_mark,
+};
 use crate::error::Result;
 use crate::nimber::Outcome;
 use crate::store::Store;
 
-/// A position that takes fewer nodes than this never touches the folder of tables.
-const QUICK_NODES: u64 = 500_000;
 /// Where the player keeps its latest proof between runs.
 const PROOF: &str = "boxing-proof";
 
 #[derive(Clone, Copy)]
 pub enum Method {
-    Search(Limit),
+    /// In the order that this seed chooses.
+    Search(Limit, u64),
     /// With no pruning and no endgame table.
     FullMex(Limit),
     /// As the player would, with this many nodes.
@@ -55,8 +57,10 @@ impl Study {
         let job =
             Job { arena, split: split(arena, |_, _| {}), with_moves, endgames: &endgames, store };
         let (analysis, decision) = match method {
-            Method::Search(limit) => (job.search(limit)?, None),
-            Method::FullMex(limit) => (job.full_mex(limit)?, None),
+            Method::Search(limit, seed) => (job.search(limit, seed)?, None),
+            Method::FullMex(limit) => {
+                (analyse_in_full(&job.split, with_moves, job.start()?, limit)?, None)
+            }
             Method::BestMove(nodes) => job.choose(nodes)?,
         };
         let report = |(placed, &candidates): (super::split::Placed, _)| RegionReport {
@@ -88,31 +92,12 @@ impl<'a> Job<'a> {
         Ok(search)
     }
 
-    fn analyse(&self, search: &mut Search, limit: Limit) -> Result<Analysis> {
-        analyse(&self.split, self.with_moves, search, limit)
-    }
-
-    fn full_mex(&self, limit: Limit) -> Result<Analysis> {
-        let mut search = self.start()?;
-        for region in &self.split.parts {
-            search.ask(limit, |worker| worker.full_mex(region))?;
-        }
-        self.analyse(&mut search, limit)
-    }
-
-    fn search(&self, limit: Limit) -> Result<Analysis> {
-        let mut search = self.start()?;
-        let quick = self.analyse(&mut search, Limit { nodes: QUICK_NODES, ..limit })?;
-        if quick.is_complete(self.with_moves) {
-            return Ok(quick);
-        }
-        let name =
-            format!("boxing-position-{:08x}", crc32fast::hash(self.arena.to_string().as_bytes()));
-        search.resumably(optional_checkpoint(self.store, &name), |search| {
-            let analysis = self.analyse(search, limit)?;
-            let is_complete = analysis.is_complete(self.with_moves);
-            Ok((analysis, is_complete))
-        })
+    fn search(&self, limit: Limit, seed: u64) -> Result<Analysis> {
+        let digest = crc32fast::hash(self.arena.to_string().as_bytes());
+        let name = format!("boxing-position-{digest:08x}{}", order_mark(seed));
+        let checkpoint = || self.store.optional_checkpoint(&name, JOB);
+        let search = self.start()?.reordered(seed);
+        analyse_resumably(&self.split, self.with_moves, search, limit, checkpoint)
     }
 
     /// The player's move. A win that an earlier run proved is not lost: where the search falls
@@ -127,7 +112,7 @@ impl<'a> Job<'a> {
         let is_stored = store.path(PROOF, "checkpoint").is_some_and(|path| path.exists());
         if !wins(&decision)
             && is_stored
-            && let Some(proof) = optional_checkpoint(store, PROOF)
+            && let Some(proof) = store.optional_checkpoint(PROOF, JOB)
         {
             let mut reader = Player::new(endgames, 0, &store.run)?;
             reader.search.memo().load(&proof)?;
@@ -138,7 +123,7 @@ impl<'a> Job<'a> {
         }
         // A little more search fills in the report, and now and then finds the win after all.
         let limit = Limit { nodes: player.search.nodes() + nodes / 8, ..Limit::NONE };
-        let analysis = self.analyse(&mut player.search, limit)?;
+        let analysis = analyse(&self.split, self.with_moves, &mut player.search, limit)?;
         if !wins(&decision)
             && let Some(decision) = &mut decision
         {
@@ -149,7 +134,7 @@ impl<'a> Job<'a> {
         }
         if wins(&decision)
             && !analysis.parts.is_empty()
-            && let Some(proof) = optional_checkpoint(store, PROOF)
+            && let Some(proof) = store.optional_checkpoint(PROOF, JOB)
         {
             player.search.memo().save(&proof)?;
         }

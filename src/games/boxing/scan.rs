@@ -80,20 +80,20 @@ impl RegionScan {
                 zip(&options.tiles, &options.tile_options).zip(of_tiles)
             {
                 if candidates.small_value() == LIMIT {
-                    let (part, effort) = (Region::Tile(tile), effort(tile));
+                    let (draft, effort) = (Region::Tile(tile), effort(tile));
                     pieces.push(Piece {
-                        part,
+                        draft,
                         candidates,
                         effort,
                         option: first + u32::from(*option),
                     });
                 }
             }
-            for (&(part, option), &candidates) in zip(&options.large, of_large) {
+            for (&(draft, option), &candidates) in zip(&options.large, of_large) {
                 if candidates.small_value() == LIMIT {
-                    let effort = part.effort();
+                    let effort = draft.effort();
                     pieces.push(Piece {
-                        part,
+                        draft,
                         candidates,
                         effort,
                         option: first + u32::from(option),

@@ -6,11 +6,11 @@ use super::blocks;
 use super::endgames::Endgames;
 use super::tables::{Rectangles, Regions};
 use crate::error::Result;
-use crate::store::{Checkpoint, Store};
+use crate::store::Store;
 use crate::table::Table;
 
 /// Saved state is facts about regions, which hold whatever search found them.
-const JOB: &str = "boxing regions";
+pub const JOB: &str = "boxing regions";
 
 /// The largest stored table of regions that takes no more than half the memory, and its path.
 pub fn stored_endgames(store: &Store) -> Result<(Endgames, Option<PathBuf>)> {
@@ -28,14 +28,6 @@ pub fn stored_endgames(store: &Store) -> Result<(Endgames, Option<PathBuf>)> {
         ));
     }
     Ok((Endgames::none(), None))
-}
-
-/// A place for state that a job can do without, such as in a folder that cannot be written.
-pub fn optional_checkpoint(store: &Store, name: &str) -> Option<Checkpoint> {
-    store.checkpoint(name, JOB).unwrap_or_else(|error| {
-        store.run.note(format!("The solver's state is not saved: {error}"));
-        None
-    })
 }
 
 /// The table `rows,cols,grundy,outcome`.

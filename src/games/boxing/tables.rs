@@ -8,6 +8,7 @@ use super::blocks::{self, Search};
 use super::endgames::Endgames;
 use super::grid::{Field, Grid, Tile};
 use super::region::Region;
+use crate::engine::search::{Limit, value_of};
 use crate::error::{Result, refuse};
 use crate::run::Run;
 use crate::table::{Column, Header, Key, Kind, Table, Writer};
@@ -77,8 +78,7 @@ impl Rectangles {
                 (2, long) => strips[long].into(),
                 _ => {
                     search.announce(&format!("{rows}×{cols}"));
-                    let region = rectangle(rows, cols);
-                    search.solve(|worker| worker.value(&region))?
+                    value_of(&[rectangle(rows, cols)], search, Limit::NONE)?.expect("no limit")
                 }
             };
             writer.push(&[value])?;

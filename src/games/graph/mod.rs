@@ -6,6 +6,7 @@ mod rules;
 mod table;
 mod values;
 
+pub(super) use read::{EdgeList, edge_list};
 pub use rules::Graph;
 pub use table::{ENTRY, table};
 pub use values::judge;

@@ -3,7 +3,8 @@
 use super::rules::{Graph, Node};
 use crate::engine::{Convention, Move, Notation};
 use crate::error::{Result, bad_input};
-use crate::text::show::{joined, printable, quoted, wrapped};
+use crate::text::names;
+use crate::text::show::{printable, quoted, wrapped};
 
 /// Further options of a position are not listed in play.
 const MOST_SHOWN: usize = 200;
@@ -27,22 +28,6 @@ impl Graph {
     }
 }
 
-/// The items between commas, without the spaces around them. One in quotes may hold commas, and
-/// quotes that are doubled.
-fn list_items(list: &str) -> Vec<String> {
-    let mut is_in_quotes = false;
-    let items = list.split(|letter| {
-        is_in_quotes ^= letter == '"';
-        letter == ',' && !is_in_quotes
-    });
-    let unquoted = |item: &str| match item.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
-    {
-        Some(inside) => inside.replace("\"\"", "\""),
-        None => item.to_owned(),
-    };
-    items.map(str::trim).map(unquoted).collect()
-}
-
 impl Notation for Graph {
     type Position = Vec<Node>;
 
@@ -58,32 +43,12 @@ impl Notation for Graph {
         tokens[..index].contains(&tokens[index])
     }
 
-    /// The name of one position or, if none has that name, a list of names.
     fn read(&self, typed: &str) -> Result<Vec<Node>> {
-        let typed = typed.trim();
-        if let Some(node) = self.find(typed) {
-            return Ok(vec![node]);
-        }
-        let spaced: Option<Vec<Node>> =
-            typed.split_whitespace().map(|name| self.find(name)).collect();
-        if let Some(tokens) = spaced.filter(|tokens| !tokens.is_empty()) {
-            return Ok(tokens);
-        }
-        let names = list_items(typed);
-        match names.iter().find(|name| self.find(name).is_none()) {
-            Some(name) => bad_input!("the graph has no position {}", quoted(name)),
-            None => Ok(names.iter().filter_map(|name| self.find(name)).collect()),
-        }
+        names::read(typed, |name| self.find(name), "position")
     }
 
-    /// Names are put in quotes only if the list would otherwise be read as something else.
     fn write(&self, tokens: &Vec<Node>) -> String {
-        let names = tokens.iter().map(|&node| self.name(node));
-        let bare = joined(names.clone(), ",");
-        match self.read(&bare) {
-            Ok(read) if read == *tokens => bare,
-            _ => joined(names.map(|name| format!("\"{}\"", name.replace('"', "\"\""))), ","),
-        }
+        names::write(tokens, |node| self.name(node), |name| self.find(name))
     }
 
     fn draw(&self, tokens: &Vec<Node>) -> String {

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Avx2, Block, Simd, Tile};
+use super::{Avx2, Block, Lanes, Row, Simd, Tile};
 
 /// For each xor of places, what it makes of the low half of a byte, and of the high half.
 static MOVED_NIBBLES: [[[u8; 32]; 2]; 8] = {
@@ -49,6 +49,19 @@ impl Avx2 {
 
 /// It serves for AVX-512 too, since a block is 256 bits.
 impl Simd for Avx2 {
+    type Lanes = Register;
+
+    #[inline(always)]
+    fn lanes(self, row: Row) -> Register {
+        Register(cast(row))
+    }
+
+    #[inline(always)]
+    fn all(self, number: u16) -> Register {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        Register(unsafe { _mm256_set1_epi16(number as i16) })
+    }
+
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
         self.vectorise(work)
@@ -161,5 +174,58 @@ impl Simd for Avx2 {
             rows |= u64::from(self.occupied(room)) << (4 * k);
         }
         rows
+    }
+}
+
+/// Only an [`Avx2`] makes one.
+#[derive(Clone, Copy)]
+pub struct Register(__m256i);
+
+macro_rules! instructions {
+    ($($name:ident = $instruction:ident;)*) => {$(
+        #[inline(always)]
+        fn $name(self, other: Register) -> Register {
+            // SAFETY: `self` exists, so the processor has AVX2.
+            Register(unsafe { $instruction(other.0, self.0) })
+        }
+    )*};
+}
+
+impl Lanes for Register {
+    #[inline(always)]
+    fn row(self) -> Row {
+        cast(self.0)
+    }
+
+    instructions! {
+        and = _mm256_and_si256;
+        or = _mm256_or_si256;
+        xor = _mm256_xor_si256;
+        without = _mm256_andnot_si256;
+        plus = _mm256_add_epi16;
+        times = _mm256_mullo_epi16;
+        least = _mm256_min_epu16;
+        equals = _mm256_cmpeq_epi16;
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Register) -> Register {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        Register(unsafe { _mm256_sub_epi16(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn shifted_down(self, bits: u32) -> Register {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        Register(unsafe { _mm256_srl_epi16(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    }
+
+    #[inline(always)]
+    fn tops(self) -> u16 {
+        // SAFETY: `self` exists, so the processor has AVX2.
+        unsafe {
+            let high = _mm256_extracti128_si256::<1>(self.0);
+            _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(self.0), high)) as u16
+        }
     }
 }

@@ -2,8 +2,11 @@
 
 #[cfg(x86_kernels)]
 mod avx2;
+mod lanes;
 #[cfg(test)]
 mod tests;
+
+pub use lanes::{LANES, Lanes, Row};
 
 #[cfg(x86_kernels)]
 pub use super::kernel::Avx2;
@@ -34,6 +37,16 @@ fn occupied_tops(word: u64) -> u64 {
 
 /// An instruction set. The methods given here are the portable ones.
 pub trait Simd: Copy + Send + Sync {
+    type Lanes: Lanes;
+
+    fn lanes(self, row: Row) -> Self::Lanes;
+
+    /// The same number in every lane.
+    #[inline(always)]
+    fn all(self, number: u16) -> Self::Lanes {
+        self.lanes(Row::splat(number))
+    }
+
     /// Runs `work`, which must be `#[inline(always)]`, compiled for this instruction set.
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {
@@ -132,7 +145,14 @@ pub trait Simd: Copy + Send + Sync {
 #[derive(Clone, Copy)]
 pub struct Portable;
 
-impl Simd for Portable {}
+impl Simd for Portable {
+    type Lanes = Row;
+
+    #[inline(always)]
+    fn lanes(self, row: Row) -> Row {
+        row
+    }
+}
 
 /// Evaluates `$work` with `$simd` bound to the instruction set that `$kernel` names.
 macro_rules! with_simd {

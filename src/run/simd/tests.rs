@@ -22,6 +22,20 @@ fn assert_as_byte_by_byte(simd: impl Simd, [a, b]: [[u8; 32]; 2], by: usize) {
     assert_eq!(simd.shifted_down(block, other, by as u32), shifted);
 }
 
+fn assert_as_lane_by_lane<S: Simd>(simd: S, bytes: [[u8; 32]; 2], by: usize) {
+    let [a, b]: [[u16; LANES]; 2] = bytemuck::cast(bytes);
+    let (x, y) = (simd.lanes(Row::from_array(a)), simd.lanes(Row::from_array(b)));
+    let is = |found: S::Lanes, lane: &dyn Fn(u16, u16) -> u16| {
+        assert_eq!(found.row().to_array(), std::array::from_fn(|at| lane(a[at], b[at])));
+    };
+    is(x.and(y).or(simd.all(5)).xor(y), &|a, b| (a & b | 5) ^ b);
+    is(x.without(y), &|a, b| a & !b);
+    is(x.plus(y).times(x).minus(y), &|a, b| a.wrapping_add(b).wrapping_mul(a).wrapping_sub(b));
+    is(x.least(y).shifted_down(by as u32), &|a, b| a.min(b) >> by);
+    is(x.equals(y), &|a, b| if a == b { u16::MAX } else { 0 });
+    assert_eq!(x.tops(), (0..LANES).map(|at| a[at] >> 15 << at).sum::<u16>());
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -32,6 +46,7 @@ proptest! {
     ) {
         for kernel in Kernel::available() {
             with_simd!(kernel, |simd| assert_as_byte_by_byte(simd, bytes, by));
+            with_simd!(kernel, |simd| assert_as_lane_by_lane(simd, bytes, by));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Graphs with a move on each line, or with a position and all its options.
 
-use super::moves::Moves;
+use super::moves::{Moves, Terms};
 use crate::error::{Error, Result, bad_input};
 use crate::run::Run;
 use crate::text::delimited::{Delimited, Record};
@@ -15,7 +15,12 @@ const HEADINGS: [[&str; 2]; 6] = [
     ["position", "option"],
 ];
 
-pub fn read<'a>(text: &str, is_adjacency_list: bool, run: &'a Run) -> Result<Moves<'a>> {
+pub fn read<'a>(
+    text: &str,
+    is_adjacency_list: bool,
+    terms: &'a Terms,
+    run: &'a Run,
+) -> Result<Moves<'a>> {
     // Brackets hold a name together, as networkx writes (1, 2), unless that spoils a list of pairs.
     let is_pair = |record: &Record| record.width() == 2 && !record.field(0).ends_with(',');
     let mut file = Delimited::new(text);
@@ -26,18 +31,19 @@ pub fn read<'a>(text: &str, is_adjacency_list: bool, run: &'a Run) -> Result<Mov
     }
     let has_colons = !top.is_empty() && top.iter().all(|record| record.field(0).ends_with(':'));
     let moves = if is_adjacency_list || has_colons {
-        by_position(file, has_colons, Moves::new(text, run)?)?
+        by_position(file, has_colons, Moves::new(text, terms, run)?)?
     } else if let Some(place) = top.iter().position(|record| columns(record).is_some()) {
-        under_header(file, &top[..place], &top[place], Moves::new(text, run)?)?
+        under_header(file, &top[..place], &top[place], Moves::new(text, terms, run)?)?
     } else {
         // Every game has a position with no move, whose line in an adjacency list is no pair.
-        match by_move(file, &top, Moves::new(text, run)?) {
+        match by_move(file, &top, Moves::new(text, terms, run)?) {
             Err(fault @ Error::Input(_)) => {
-                let moves = by_position(file, false, Moves::new(text, run)?);
+                let moves = by_position(file, false, Moves::new(text, terms, run)?);
                 let mut moves = moves.ok().filter(Moves::are_all_listed).ok_or(fault)?;
+                let Terms { node, successors, .. } = terms;
                 moves
                     .notes
-                    .push("Each line is read as a position and then all its options.".into());
+                    .push(format!("Each line is read as a {node} and then all its {successors}."));
                 moves
             }
             other => other?,
@@ -70,7 +76,8 @@ fn under_header<'a>(
     let is_move =
         |record: &&Record| record.width() > 1 && record.fields.iter().any(|field| moves.has(field));
     if let Some(record) = title.iter().find(is_move) {
-        bad_input!("line {}: this looks like a move, but it is above the header", record.line);
+        let (line, an_edge) = (record.line, moves.terms.an_edge);
+        bad_input!("line {line}: this looks like {an_edge}, but it is above the header");
     }
     if !title.is_empty() {
         moves
@@ -98,8 +105,9 @@ fn by_move<'a>(file: Delimited, top: &[Record], mut moves: Moves<'a>) -> Result<
             add_move(record, [0, 1], &mut moves)
         }
         (width, _) => bad_input!(
-            "line {}: it has {width} fields; a move has 2, unless a header names from and to",
-            record.line
+            "line {}: it has {width} fields; {} has 2, unless a header names from and to",
+            record.line,
+            moves.terms.an_edge
         ),
     })?;
     moves.notes.extend(
@@ -115,10 +123,11 @@ fn by_move<'a>(file: Delimited, top: &[Record], mut moves: Moves<'a>) -> Result<
 fn doubt_first_line(first: &Record, moves: &mut Moves) {
     let (line, names) = (first.line, [first.field(0), first.field(1)]);
     let (others, positions) = (moves.pairs.len() - 1, moves.names().len());
+    let Terms { nodes, edge, an_edge, .. } = moves.terms;
     let are_words = names.iter().all(|name| name.parse::<f64>().is_err());
     let note = match names.map(str::parse::<usize>) {
         [Ok(n), Ok(m)] if m == others && m > 1 && n + 2 >= positions => format!(
-            "Line {line} is read as a move, but may count the positions and the moves. If so, give --skip {line}."
+            "Line {line} is read as {an_edge}, but may count the {nodes} and the {edge}s. If so, give --skip {line}."
         ),
         _ if !are_words || !moves.is_first_apart() => return,
         _ if moves.words == 2 => {
@@ -126,24 +135,32 @@ fn doubt_first_line(first: &Record, moves: &mut Moves) {
             format!("Line {line} has words above numbers, and is read as a header.")
         }
         _ => format!(
-            "Line {line} is read as a move, but its names appear nowhere else. If it is a header, give --skip {line}."
+            "Line {line} is read as {an_edge}, but its names appear nowhere else. If it is a header, give --skip {line}."
         ),
     };
     moves.notes.push(note);
 }
 
 fn add_move(record: &Record, columns: [usize; 2], moves: &mut Moves) -> Result<()> {
-    let line = record.line;
+    let (line, Terms { edge, an_edge, .. }) = (record.line, moves.terms);
     match columns.map(|column| record.field(column).trim()) {
         ["", ""] => bad_input!("line {line}: from and to are both empty"),
-        ["", to] => bad_input!("line {line}: the move to {} comes from nowhere", quoted(to)),
+        ["", to] => bad_input!("line {line}: the {edge} to {} comes from nowhere", quoted(to)),
+        [alone, ""]
+            if !moves.terms.is_directed && (!moves.pairs.is_empty() || record.fields.len() > 1) =>
+        {
+            if !moves.has(alone) {
+                moves.notes.push(format!("{} on line {line} is read as a vertex.", quoted(alone)));
+            }
+            moves.add(line, alone, None)
+        }
         [from, ""] => {
             let hint = if moves.pairs.is_empty() {
                 format!("--skip {line} leaves it out")
             } else {
                 "a position with no move needs no line".into()
             };
-            bad_input!("line {line}: {} is not a move from,to; {hint}", quoted(from))
+            bad_input!("line {line}: {} is not {an_edge} from,to; {hint}", quoted(from))
         }
         [from, to] => moves.add(line, from, Some(to)),
     }
@@ -155,7 +172,8 @@ fn by_position<'a>(file: Delimited, has_colons: bool, mut moves: Moves<'a>) -> R
         let (line, from) = (record.line, record.field(0).trim());
         let from = from.strip_suffix(':').filter(|_| has_colons).unwrap_or(from);
         if moves.has_listed(from) {
-            bad_input!("line {line}: an earlier line lists the options of {}", quoted(from));
+            let successors = moves.terms.successors;
+            bad_input!("line {line}: an earlier line lists the {successors} of {}", quoted(from));
         }
         moves.add(line, from, None)?;
         (1..record.width())

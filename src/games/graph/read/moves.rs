@@ -12,7 +12,44 @@ use crate::text::show::quoted;
 const PER_MOVE: usize = 12;
 const PER_POSITION: usize = 120;
 
+/// What the things in a file are called.
+pub struct Terms {
+    pub is_directed: bool,
+    pub node: &'static str,
+    pub nodes: &'static str,
+    pub edge: &'static str,
+    pub an_edge: &'static str,
+    pub successors: &'static str,
+}
+
+pub const DIRECTED: Terms = Terms {
+    is_directed: true,
+    node: "position",
+    nodes: "positions",
+    edge: "move",
+    an_edge: "a move",
+    successors: "options",
+};
+pub const UNDIRECTED: Terms = Terms {
+    is_directed: false,
+    node: "vertex",
+    nodes: "vertices",
+    edge: "edge",
+    an_edge: "an edge",
+    successors: "neighbours",
+};
+
+/// What a file holds. Two names may be equal, if they were two spellings of one number.
+pub struct EdgeList {
+    pub names: Vec<Box<str>>,
+    /// The line on which each name first appears.
+    pub lines: Vec<u32>,
+    /// Places in `names`.
+    pub pairs: Vec<[Node; 2]>,
+}
+
 pub struct Moves<'a> {
+    pub terms: &'a Terms,
     run: &'a Run,
     stage: Stage,
     /// The positions are numbered as they first appear.
@@ -33,10 +70,11 @@ pub struct Moves<'a> {
 }
 
 impl<'a> Moves<'a> {
-    pub fn new(text: &str, run: &'a Run) -> Result<Self> {
+    pub fn new(text: &str, terms: &'a Terms, run: &'a Run) -> Result<Self> {
         let lines = text.bytes().filter(|&byte| byte == b'\n').count() + 1;
         run.reserve((text.len() + PER_MOVE * lines) as f64, "the graph")?;
         Ok(Moves {
+            terms,
             run,
             stage: run.stage("lines", lines as u64).growing(Growth::Even),
             nodes: FxHashMap::default(),
@@ -54,7 +92,19 @@ impl<'a> Moves<'a> {
     /// Adds a position, with a move if there is a `to`.
     pub fn add(&mut self, line: usize, from: &str, to: Option<&str>) -> Result<()> {
         if from.is_empty() || to == Some("") {
-            bad_input!("line {line}: a position has no name");
+            bad_input!("line {line}: a {} has no name", self.terms.node);
+        }
+        if !self.terms.is_directed
+            && to.is_some_and(|to| integer(to).unwrap_or(to) == integer(from).unwrap_or(from))
+        {
+            let hint = match self.nodes.is_empty() {
+                true => format!("; if the line is a header, give --skip {line}"),
+                false => String::new(),
+            };
+            bad_input!(
+                "line {line}: there is a loop at {}, and Kayles has none{hint}",
+                quoted(from)
+            );
         }
         if from != self.last.0 {
             from.clone_into(&mut self.last.0);
@@ -121,8 +171,16 @@ impl<'a> Moves<'a> {
     }
 
     pub fn into_graph(self) -> Result<Graph> {
-        if self.pairs.is_empty() {
-            bad_input!("there are no moves in it; give one on each line, as from,to");
+        let EdgeList { names, pairs, .. } = self.into_list()?;
+        Ok(Graph::new(names, pairs))
+    }
+
+    pub fn into_list(self) -> Result<EdgeList> {
+        if self.pairs.is_empty() && (self.terms.is_directed || self.nodes.is_empty()) {
+            bad_input!(
+                "there are no {}s in it; give one on each line, as from,to",
+                self.terms.edge
+            );
         }
         // Among whole numbers, 3.0 is 3: pandas may write one column each way.
         let are_integers = self.words == 0;
@@ -137,7 +195,7 @@ impl<'a> Moves<'a> {
             let plain = (are_integers && self.has_decimals).then(|| integer(&name)).flatten();
             names[node as usize] = plain.map(Into::into).unwrap_or(name);
         }
-        Ok(Graph::new(names, self.pairs))
+        Ok(EdgeList { names, lines: self.lines, pairs: self.pairs })
     }
 
     /// The first name that passes a test, with its line.
@@ -156,7 +214,8 @@ impl<'a> Moves<'a> {
         };
         let (line, name) = self.first(is_list).map(|(line, name)| (line, quoted(name)))?;
         Some(format!(
-            "On line {line}, {name} is read as one position. If it is a list, give each move a line."
+            "On line {line}, {name} is read as one {}. If it is a list, give each {} a line.",
+            self.terms.node, self.terms.edge
         ))
     }
 
@@ -173,8 +232,9 @@ impl<'a> Moves<'a> {
         };
         let (line, name) = self.first(|name| twin(name).is_some())?;
         Some(format!(
-            "{} on line {line} is another position than {}.",
+            "{} on line {line} is another {} than {}.",
             quoted(name),
+            self.terms.node,
             quoted(&twin(name)?)
         ))
     }
@@ -194,14 +254,16 @@ impl<'a> Moves<'a> {
             let (line, name) = self.first(|name| integer(name).is_none())?;
             let name = quoted(name);
             return Some(format!(
-                "Most positions are whole numbers, but {name} on line {line} is read as a name."
+                "Most {} are whole numbers, but {name} on line {line} is read as a name.",
+                self.terms.nodes
             ));
         }
         let is_twin =
             |name: &str| integer(name).is_some_and(|plain| plain != name && self.has(plain));
         let (line, name) = self.first(is_twin).map(|(line, name)| (line, quoted(name)))?;
         Some(format!(
-            "Some positions are names, so {name} on line {line} is one too, and not a number."
+            "Some {} are names, so {name} on line {line} is one too, and not a number.",
+            self.terms.nodes
         ))
     }
 }

@@ -1,0 +1,141 @@
+//! `gametab node-kayles` and `gametab arc-kayles`.
+
+use std::path::{Path, PathBuf};
+
+use super::verdict::SearchOptions;
+use crate::cli::shared::{Format, GameOptions, PlayOptions, SkipOption, TableReport};
+use crate::cli::subcommand::Subcommand;
+use crate::error::{Result, bad_input};
+use crate::games::graph_kayles::{self, Board, Family, Kayles, Series, Stream};
+use crate::run::Run;
+use crate::store::Store;
+use crate::text::show::{counted, printable, quoted};
+
+/// Far more than a graph of 256 vertices takes, in any format.
+const LARGEST_FILE: u64 = 64 << 20;
+
+const GRAPHS: &str = "\
+GRAPH has up to 256 vertices. It is path:n, cycle:n, complete:n, hypercube:d or petersen:n,k; or
+grid, cylinder, torus, king, knight, queen, rook or bishop with :rows,cols; or a file, or - for
+stdin, that holds a list of edges, DOT or graph6. --position lists the vertices that are left, or on
+a board draws them as an arena.";
+const EXAMPLES: &str = "  \
+  gametab GAME petersen:9,2
+  gametab GAME edges.csv --moves 0
+  gametab GAME 'grid:3,n' --for 'n in 1..12'
+  nauty-geng -c 8 | gametab GAME - --each";
+const PLAY_EXAMPLES: &str = "  \
+  gametab play GAME grid:3,5
+  gametab play GAME petersen:5,2 --second";
+
+/// A game's subcommand, and the one under `play`.
+pub fn subcommands(rules: Kayles) -> (Subcommand, Subcommand) {
+    let about = match rules {
+        Kayles::Node => "Node-Kayles: a move removes a vertex and its neighbours",
+        Kayles::Arc => "Arc-Kayles: a move removes the two ends of an edge",
+    };
+    let with_help = |subcommand: Subcommand, examples: &str| {
+        let help = format!("{GRAPHS}\n\nExamples:\n{}", examples.replace("GAME", rules.name()));
+        subcommand.with(|command| command.about(about).after_help(help))
+    };
+    (
+        with_help(Subcommand::new(rules.name(), move |args| run(rules, args)), EXAMPLES),
+        with_help(Subcommand::new(rules.name(), move |args| play(rules, args)), PLAY_EXAMPLES),
+    )
+}
+
+#[derive(clap::Args)]
+struct Args {
+    #[command(flatten)]
+    source: Source,
+
+    /// Tabulate a family, whose numbers have the names in these loops: 'n in 1..30'
+    #[arg(long = "for", value_name = "LOOPS", conflicts_with_all = ["position", "search", "each"])]
+    loops: Option<String>,
+
+    /// Tabulate every graph in a file of graph6
+    #[arg(long, conflicts_with_all = ["position", "search"])]
+    each: bool,
+
+    #[command(flatten)]
+    search: SearchOptions,
+
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+#[derive(clap::Args)]
+struct Source {
+    /// A member of a family, such as grid:3,20; or a file, or - for stdin
+    graph: PathBuf,
+
+    #[command(flatten)]
+    skip: SkipOption,
+}
+
+impl Source {
+    fn board(&self, rules: Kayles, run: &Run) -> Result<Board> {
+        let (path, typed) = (&self.graph, self.graph.to_string_lossy());
+        let is_file = path == Path::new("-") || path.exists() || typed.contains(['/', '\\']);
+        match typed.split_once(':') {
+            _ if is_file => Board::of_file(rules, path, &self.skip.read(path, LARGEST_FILE)?, run),
+            Some((family, numbers)) => {
+                Ok(Board::of_member(rules, &Family::named(family)?.read_member(numbers)?))
+            }
+            None => bad_input!(
+                "{} is no file, and no graph by name; {}",
+                quoted(&typed),
+                Family::known()
+            ),
+        }
+    }
+}
+
+fn run(rules: Kayles, args: Args) -> Result<()> {
+    let (store, options) = (args.game.open()?, &args.game);
+    if let Some(loops) = &args.loops {
+        let series = Series::new(rules, &args.source.graph.to_string_lossy(), loops, &store.run)?;
+        let table = series.table(&store)?;
+        return TableReport::new(&table, table.rows(), series.name, series.title)
+            .deliver(&store, options);
+    }
+    if args.each {
+        return each(rules, &args.source, &store, options);
+    }
+    let board = args.source.board(rules, &store.run)?;
+    args.search.judge(&board, options.start.text()?.as_deref(), &store, options)
+}
+
+fn each(rules: Kayles, source: &Source, store: &Store, options: &GameOptions) -> Result<()> {
+    if !options.json && options.format == Format::Bfile {
+        bad_input!("a list of graphs has no b-file; use --format csv");
+    }
+    let (path, run) = (&source.graph, &store.run);
+    let text = source.skip.read(path, Stream::longest_text(run))?;
+    let stream = Stream::new(rules, &text, run).map_err(|error| error.at(path.display()))?;
+    let (table, name) = (stream.table(store)?, stream.name());
+    let file = if path == Path::new("-") {
+        "stdin".into()
+    } else {
+        printable(&path.display().to_string())
+    };
+    let title =
+        format!("{} on {} from {file}", rules.title(), counted(stream.spans.len() as u64, "graph"));
+    TableReport::of_spans(&table, stream.spans, name, title).deliver(store, options)
+}
+
+#[derive(clap::Args)]
+struct PlayArgs {
+    #[command(flatten)]
+    source: Source,
+
+    #[command(flatten)]
+    play: PlayOptions,
+}
+
+fn play(rules: Kayles, PlayArgs { source, play }: PlayArgs) -> Result<()> {
+    let run = &play.open()?.run;
+    let board = source.board(rules, run)?;
+    let left = board.start(play.start.text()?.as_deref())?;
+    play.converse(&mut *graph_kayles::start(&board, left, run)?)
+}

@@ -1,0 +1,5 @@
+//! `gametab node-kayles`, `arc-kayles` and `cram`.
+
+pub mod cram;
+pub mod graphs;
+mod verdict;

@@ -1,0 +1,117 @@
+//! A table of all the graphs in a stream of graph6.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::forms::Forms;
+use super::graph::MOST_VERTICES;
+use super::read::from_graph6;
+use super::rules::Kayles;
+use super::solver::Solver;
+use crate::engine::search::NimberSearch;
+use crate::error::{Result, bad_input};
+use crate::run::Run;
+use crate::store::{Store, digest};
+use crate::table::{Column, GRUNDY, Header, Key, Kind, Table};
+use crate::text::graph6;
+use crate::text::show::grouped;
+
+pub const GRAPH6: &str = "graph6";
+/// The graphs that are solved between two lines of progress.
+const BATCH: usize = 1 << 14;
+/// The memory for a graph, besides three copies of its line.
+const BYTES_PER_GRAPH: usize = 80;
+const UNSOLVED: u64 = u64::MAX;
+
+pub struct Stream<'a> {
+    rules: Kayles,
+    /// The distinct lines, ascending, as the table has them.
+    lines: Vec<&'a str>,
+    /// The rows of the table, in the order of the stream.
+    pub spans: Vec<Range<u64>>,
+    digest: String,
+    bytes: u64,
+}
+
+impl<'a> Stream<'a> {
+    /// The most text that [`Stream::new`] may be given.
+    pub fn longest_text(run: &Run) -> u64 {
+        run.memory / 4
+    }
+
+    pub fn new(rules: Kayles, text: &'a str, run: &Run) -> Result<Self> {
+        let bytes = (3 * text.len() + BYTES_PER_GRAPH * graph6::lines(text).count()) as u64;
+        run.reserve(bytes as f64, "the list of graphs")?;
+        let mut sorted = Vec::new();
+        for (number, line) in graph6::lines(text) {
+            run.check()?;
+            _ = graph6::read(line, MOST_VERTICES).map_err(|e| e.at(format!("line {number}")))?;
+            sorted.push((line, sorted.len()));
+        }
+        if sorted.is_empty() {
+            bad_input!("there is no graph in it");
+        }
+        run.parallel(|| sorted.par_sort_unstable());
+        let (mut lines, mut spans) = (Vec::new(), vec![0..0; sorted.len()]);
+        for (copies, row) in sorted.chunk_by(|a, b| a.0 == b.0).zip(0..) {
+            lines.push(copies[0].0);
+            copies.iter().for_each(|&(_, place)| spans[place] = row..row + 1);
+        }
+        Ok(Stream { rules, digest: digest::of_lines(&lines), lines, spans, bytes })
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}-each-{}", self.rules.name(), self.digest)
+    }
+
+    pub fn table(&self, store: &Store) -> Result<Table> {
+        let (name, run) = (self.name(), &store.run);
+        store.table(&name, header(self.rules, &self.digest), |writer| {
+            let game = Forms::new(self.rules, run);
+            game.search(self.bytes, run)?.resumably(
+                store.checkpoint(&name, &game.job())?,
+                |search| {
+                    for lines in self.lines.chunks(BATCH) {
+                        let [done, all] = [writer.rows(), self.lines.len() as u64].map(grouped);
+                        search.announce(&format!("{done} of {all} graphs"));
+                        for (line, value) in lines.iter().zip(solve(lines, search)?) {
+                            let code = writer.text(line);
+                            writer.push(&[code, value.into_inner()])?;
+                        }
+                    }
+                    Ok(((), true))
+                },
+            )
+        })
+    }
+}
+
+pub fn header(rules: Kayles, digest: &str) -> Header {
+    let columns =
+        vec![Column::stored(GRAPH6, Kind::Text), Column::integer(GRUNDY), Column::outcome()];
+    Header::new(rules.name(), json!({"each": digest}), Key::Sorted { columns: 1 }, columns)
+}
+
+/// Each thread takes graphs of its own, and at the end helps with any that are left.
+fn solve(lines: &[&str], search: &mut NimberSearch<Forms>) -> Result<Vec<AtomicU64>> {
+    let values: Vec<_> = lines.iter().map(|_| AtomicU64::new(UNSOLVED)).collect();
+    let (game, next) = (*search.knowledge().game, AtomicUsize::new(0));
+    search.solve(|worker| {
+        let own = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+        for place in own.take_while(|&place| place < lines.len()).chain(0..lines.len()) {
+            if values[place].load(Relaxed) == UNSOLVED {
+                let (graph, mut value) = (from_graph6(place, lines[place])?, 0);
+                for part in game.parts(&graph, graph.vertices()) {
+                    value ^= worker.value(&part)?;
+                }
+                values[place].store(value, Relaxed);
+            }
+        }
+        Ok(())
+    })?;
+    Ok(values)
+}
