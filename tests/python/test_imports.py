@@ -64,7 +64,7 @@ def home(module, path):
         inside = {"crate": (), "super": module[:-1], "self": module}[first]
     elif (*module, first) in MODULES:
         inside = (*module, first)
-    elif first in imports(module) and imports(module)[first] != [first]:
+    elif first in imports(module) and imports(module)[first][0] != first:
         return home(module, imports(module)[first] + rest)
     else:
         return None
