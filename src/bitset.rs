@@ -21,6 +21,11 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The values in `set`, ascending.
+pub fn members(set: &[u64]) -> impl Iterator<Item = usize> {
+    set.iter().enumerate().flat_map(|(at, &word)| ones(word).map(move |place| 64 * at + place))
+}
+
 /// The values that `set` has room for and lacks, ascending.
 #[inline(always)]
 pub fn missing(set: &[u64]) -> impl Iterator<Item = usize> {

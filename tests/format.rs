@@ -40,7 +40,7 @@ fn every_table_opens_whole() {
 #[test]
 fn every_table_is_reused_by_its_command() {
     let sandbox = with_samples("gtab");
-    for name in ["examples/swamp.txt", "examples/moves.csv"] {
+    for name in ["examples/swamp.txt", "examples/moves.csv", "examples/connected.g6"] {
         sandbox.write(name, fs::read(common::source(name)).unwrap());
     }
     for file in answers("format-1/files.csv") {
@@ -95,6 +95,19 @@ fn a_boxing_search_resumes() {
     let output =
         with_samples("checkpoint").run(&format!("boxing --position {arena} --time-limit 0.02"));
     assert!(output.status.success() && common::text(&output.stderr).contains("Resuming from"));
+}
+
+#[test]
+fn searches_of_graphs_and_quotients_resume() {
+    for (line, note) in [
+        ("node-kayles grid:5,9 --moves 0", "Resuming from"),
+        ("cram --position 5x7 --moves 0", "Resuming from"),
+        ("quotient 0.6 --max 16", "Resuming from"),
+        ("sweep 0.1 0.12 0.3122 --quotient --time-limit 1 --memory 8M", "Skipping 2 games"),
+    ] {
+        let (text, notes) = with_samples("checkpoint").noting(line);
+        assert!(notes.contains(note) && text == Sandbox::new().ok(line), "{line}");
+    }
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn heap_games() {
             ("heap 0.6 --max 2^48", "needs about"),
             ("heap 0.6 --max 2^34 --no-save", "needs about"),
             ("kayles --misere --max 1000000001", "misère heaps go up to"),
-            ("kayles --misere --position 1e9", "needs about"),
+            ("heap 0.07 --misere --position 1e9", "needs about"),
             ("sweep '0.???????' --max 10", "a sweep may have"),
             ("sweep '0.?' --max 10 --shard 1/100001", "100,000"),
             ("sweep '0.?' --max 2^48+1", "goes up to 2^48"),

@@ -24,6 +24,7 @@ Usage: gametab <COMMAND> [OPTIONS]     (gametab <COMMAND> --help has examples)
 Games:
   takeaway     The take-away game and Fibonacci Nim
   heap         Octal and other heap games, and their periods; also kayles
+  quotient     The misère quotient of a heap game, with its proof
   node-kayles  Kayles on any graph; also arc-kayles and cram
   chomp        Chomp: P-positions, Grundy values and openings
   sos          SOS: any position, of any length
@@ -80,6 +81,7 @@ fn tools() -> Vec<Subcommand> {
         Subcommand::new("check", check::run),
         Subcommand::new("diff", diff::run),
         Subcommand::new("plot", plot::run),
+        Subcommand::new("quotient", heap::quotient::run),
         Subcommand::new("sweep", sweep::run),
         Subcommand::new("merge", merge::run),
         Subcommand::new("match", tournament::run),

@@ -1,14 +1,15 @@
 //! `gametab sweep`.
 
 use super::heap;
-use super::shared::{GameOptions, TableReport};
+use super::shared::{GameOptions, TableReport, seconds};
 use crate::error::{Result, bad_input};
-use crate::games::heap::sweep::{Games, Shard, Sweep};
+use crate::games::heap::quotient::USUAL_MAX;
+use crate::games::heap::sweep::{Games, Question, Shard, Sweep};
 use crate::run::Run;
 use crate::text::show::{counted, grouped};
 use crate::text::{file, number};
 
-/// Classify many heap games by their periods
+/// Classify many heap games by their periods, or by their misère quotients
 #[derive(clap::Args)]
 #[command(mut_arg("position", |arg| arg.hide(true)), mut_arg("moves", |arg| arg.hide(true)))]
 #[command(after_help = "\
@@ -17,15 +18,24 @@ same folder finished is not solved again.
 
 Examples:
   gametab sweep '0.???' '4.???' --max 20000
-  gametab sweep @games.txt --max 1e6 --shard 2/8")]
+  gametab sweep @games.txt --max 1e6 --shard 2/8
+  gametab sweep '0.??' --quotient --time-limit 2")]
 pub struct Args {
     /// Rules, in which ? is any octal digit; or @FILE, with a list of them
     #[arg(value_name = "PATTERN", required = true)]
     patterns: Vec<String>,
 
     /// Solve each game up to heap N at most
-    #[arg(long, value_name = "N", value_parser = number::whole)]
-    max: u64,
+    #[arg(long, value_name = "N", value_parser = number::whole, required_unless_present = "quotient")]
+    max: Option<u64>,
+
+    /// Seek each game's misère quotient
+    #[arg(long)]
+    quotient: bool,
+
+    /// With --quotient: search each game for this long at most [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "quotient")]
+    time_limit: Option<f64>,
 
     /// Do only part I of K, counting from 1; gametab merge joins the parts
     #[arg(long, value_name = "I/K")]
@@ -42,14 +52,28 @@ pub fn run(args: Args) -> Result<()> {
     let store = args.game.open()?;
     let games = read(&args.patterns, &store.run)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let max_n = args.max.unwrap_or(USUAL_MAX);
+    let (question, heading) = if args.quotient {
+        // A header has no way to write an endless time.
+        let time_limit = args.time_limit.unwrap_or(60.0).min(1e9);
+        (
+            Question::Quotient { max_n, time_limit },
+            format!("Misère quotients, in {time_limit} s each"),
+        )
+    } else {
+        (Question::Period { max_n }, format!("Sweep to heap {}", grouped(max_n)))
+    };
     let Sweep { table, name, periodic } =
-        Sweep::run(&args.patterns, games, args.max, shard, &store)?;
+        Sweep::run(&args.patterns, games, question, shard, &store)?;
     let part = args.shard.map(|shard| format!(", shard {} of {}", shard.index, shard.count));
     let (games, part) = (counted(table.rows(), "game"), part.unwrap_or_default());
-    let title = format!("Sweep to heap {}{part}: {games}", grouped(args.max));
+    let title = format!("{heading}{part}: {games}");
     let mut report = TableReport::new(&table, table.rows(), name, title);
     report.summary =
         format!("Proved periodic: {} of {}.\n", grouped(periodic), grouped(table.rows()));
+    if args.quotient && periodic < table.rows() {
+        report.summary += "The others are undecided; each has its last partial quotient.\n";
+    }
     report.fact("periodic", periodic);
     report.deliver(&store, &args.game)
 }

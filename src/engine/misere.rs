@@ -30,6 +30,43 @@ const SEARCHED: Term = 1 << 31;
 const UNSEEN: Term = Term::MAX;
 const BEGUN: Term = Term::MAX - 1;
 
+/// What a search finds of each sum, as a number. Adding *1 must flip that number's last bit, and a
+/// sum of Nim heaps, not all of which are 1, must have their xor.
+pub trait Measure: Default {
+    /// That of a sum with no move.
+    const ENDED: u32;
+    /// The numbers of a sum's options.
+    type Options: Default;
+
+    fn insert(options: &mut Self::Options, number: u32);
+
+    fn clear(options: &mut Self::Options);
+
+    /// The number of a sum with these options.
+    fn settle(&mut self, options: &mut Self::Options) -> u32;
+}
+
+#[derive(Default)]
+pub struct NimValue;
+
+impl Measure for NimValue {
+    const ENDED: u32 = 1;
+    type Options = Mex;
+
+    #[inline]
+    fn insert(options: &mut Mex, value: u32) {
+        options.insert(value.into());
+    }
+
+    fn clear(options: &mut Mex) {
+        options.clear();
+    }
+
+    fn settle(&mut self, options: &mut Mex) -> u32 {
+        if options.is_empty() { Self::ENDED } else { options.mex() as u32 }
+    }
+}
+
 /// What is known of one part.
 #[derive(Clone, Copy)]
 struct Solved {
@@ -73,10 +110,13 @@ impl Sum {
     }
 }
 
-pub struct MisereSearch<'a, R, N> {
+pub struct MisereSearch<'a, R, N, M = NimValue> {
     rules: &'a R,
     numbering: N,
+    measure: M,
     run: &'a Run,
+    /// The bytes that it may take. After a refusal it can go on with more.
+    pub memory: u64,
     /// It is told how many sums are held.
     pub stage: Stage,
     /// By number. Whatever play can reach from a solved part is solved too.
@@ -88,8 +128,18 @@ pub struct MisereSearch<'a, R, N> {
 
 impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
     pub fn new(rules: &'a R, numbering: N, run: &'a Run) -> Self {
-        let (stage, parts, sums) = (Stage::default(), Vec::new(), FxHashMap::default());
-        MisereSearch { rules, numbering, run, stage, parts, sums, term_bytes: 0 }
+        MisereSearch::measuring(rules, numbering, run)
+    }
+}
+
+impl<'a, R: Ruleset, N: Numbering<R::Part>, M: Measure> MisereSearch<'a, R, N, M> {
+    pub fn measuring(rules: &'a R, numbering: N, run: &'a Run) -> Self {
+        let ((measure, stage, parts, sums), memory) = (Default::default(), run.memory);
+        MisereSearch { rules, numbering, measure, run, memory, stage, parts, sums, term_bytes: 0 }
+    }
+
+    pub fn into_measure(self) -> M {
+        self.measure
     }
 
     /// Makes room for this many parts, or refuses the `job`.
@@ -99,7 +149,7 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
         Ok(())
     }
 
-    /// The misère nim value of a sum.
+    /// The misère nim value of a sum, or its number under another measure.
     pub fn value_of(&mut self, parts: &[R::Part]) -> Result<u64> {
         let sum = self.sum_of(parts.iter())?;
         self.solve(&sum).map(Into::into)
@@ -148,7 +198,7 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
         self.parts[number as usize].equals = BEGUN;
         let (rules, part, height) =
             (self.rules, self.numbering.part(number as usize), waiting.len());
-        let (mut values, mut nim_heaps) = (Mex::default(), Some(Mex::default()));
+        let (mut values, mut nim_heaps) = (M::Options::default(), Some(Mex::default()));
         let mut option = Sum::default();
         for_each_option(rules, &part, |left| {
             option.set(&[], &[], false);
@@ -161,7 +211,7 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
                 }
             }
             if waiting.len() == height {
-                values.insert(self.solve(&option)?.into());
+                M::insert(&mut values, self.solve(&option)?);
                 match (&mut nim_heaps, option.as_nim_heap()) {
                     (Some(sizes), Some(size)) => sizes.insert(size.into()),
                     _ => nim_heaps = None,
@@ -176,7 +226,7 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
             Some(sizes) if sizes.is_empty() || sizes.has(0) || sizes.has(1) => sizes.mex() as Term,
             _ => SEARCHED | number,
         };
-        self.parts[number as usize] = Solved { equals, value: misere_value(&values) };
+        self.parts[number as usize] = Solved { equals, value: self.measure.settle(&mut values) };
         Ok(())
     }
 
@@ -195,7 +245,7 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
 
     #[inline]
     fn solve(&mut self, sum: &Sum) -> Result<u32> {
-        let value = look_up(&sum.terms, &self.parts, &self.sums);
+        let value = look_up::<M>(&sum.terms, &self.parts, &self.sums);
         Ok(value.map_or_else(|| self.explore(&sum.terms), Ok)? ^ u32::from(sum.odd))
     }
 
@@ -203,7 +253,7 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
     fn explore(&mut self, root: &[Term]) -> Result<u32> {
         let (mut waiting, mut value) = (vec![Box::from(root)], 0);
         self.term_bytes += allocation(root);
-        let (mut option, mut values) = (Sum::default(), Mex::default());
+        let (mut option, mut values) = (Sum::default(), M::Options::default());
         while let Some(terms) = waiting.pop() {
             self.run.check()?;
             if self.sums.contains_key(&terms) {
@@ -211,12 +261,12 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
                 continue;
             }
             let place = waiting.len();
-            values.clear();
-            let Self { rules, numbering, parts, sums, term_bytes, run, .. } = self;
+            M::clear(&mut values);
+            let Self { rules, numbering, parts, sums, term_bytes, memory, .. } = self;
             for_each_option_of_sum(*rules, numbering, parts, &terms, &mut option, |option| {
-                if let Some(value) = look_up(&option.terms, parts, sums) {
-                    values.insert((value ^ u32::from(option.odd)).into());
-                } else if *term_bytes as u64 <= run.memory {
+                if let Some(value) = look_up::<M>(&option.terms, parts, sums) {
+                    M::insert(&mut values, value ^ u32::from(option.odd));
+                } else if *term_bytes as u64 <= *memory {
                     *term_bytes += allocation(&option.terms);
                     waiting.push(option.terms.as_slice().into());
                 }
@@ -226,7 +276,7 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
                 waiting.insert(place, terms);
                 continue;
             }
-            value = misere_value(&values);
+            value = self.measure.settle(&mut values);
             self.sums.insert(terms, value);
             if self.sums.len().is_multiple_of(1 << 14) {
                 self.stage.remark(format!("({} sums)", grouped(self.sums.len() as u64)));
@@ -242,8 +292,8 @@ impl<'a, R: Ruleset, N: Numbering<R::Part>> MisereSearch<'a, R, N> {
         let copies = if self.sums.len() == self.sums.capacity() { 3 } else { 1 };
         let table = self.sums.capacity() * 8 / 7 * (size_of::<(Box<[Term]>, u32)>() + 1);
         let parts = self.parts.capacity() * size_of::<Solved>() + self.numbering.bytes();
-        if (self.term_bytes + copies * table + parts + more) as u64 > self.run.memory {
-            let limit = size(self.run.memory as f64);
+        if (self.term_bytes + copies * table + parts + more) as u64 > self.memory {
+            let limit = size(self.memory as f64);
             refuse!("the misère search needs more memory than the limit (--memory) of {limit}");
         }
         Ok(())
@@ -283,9 +333,13 @@ impl<R: Ruleset, N: Numbering<R::Part>> Judge<R::Part> for MisereSearch<'_, R, N
 }
 
 #[inline]
-fn look_up(terms: &[Term], parts: &[Solved], sums: &FxHashMap<Box<[Term]>, u32>) -> Option<u32> {
+fn look_up<M: Measure>(
+    terms: &[Term],
+    parts: &[Solved],
+    sums: &FxHashMap<Box<[Term]>, u32>,
+) -> Option<u32> {
     match *terms {
-        [] => Some(1),
+        [] => Some(M::ENDED),
         [.., last] if last < SEARCHED => Some(terms.iter().fold(0, |sum, term| sum ^ term)),
         [part] => Some(parts[(part - SEARCHED) as usize].value),
         _ => sums.get(terms).copied(),
@@ -323,10 +377,6 @@ fn for_each_option_of_sum<R: Ruleset>(
         })?;
     }
     Ok(())
-}
-
-fn misere_value(options: &Mex) -> u32 {
-    if options.is_empty() { 1 } else { options.mex() as u32 }
 }
 
 /// What the allocator takes for a sum's terms.

@@ -1,10 +1,12 @@
 //! What any impartial game gets from its rules alone.
 //!
 //! A [`Ruleset`] lists the options of a part. From that come three solvers: `plain`, which is the
-//! definition, the nimber `search`, and the `misere` search. A [`Judge`] is any of these, or a
-//! game's own table or formula, put to work on sums. With a [`Notation`] to read and write
-//! positions, it gives a `verdict` and an opponent to `play`. `verify` holds tables to the rules.
+//! definition, the nimber `search`, and the `misere` search, which also finds a `genus`. A [`Judge`]
+//! is any of these, or a game's own table or formula, put to work on sums. With a [`Notation`] to
+//! read and write positions, it gives a `verdict` and an opponent to `play`. `verify` holds tables to
+//! the rules.
 
+pub mod genus;
 mod judge;
 pub mod misere;
 mod notation;
@@ -22,6 +24,6 @@ pub mod verify;
 pub use judge::{Judge, Values};
 pub use notation::{Move, Notation};
 pub use numbering::Identity;
-pub use ruleset::{Convention, Ruleset, footprint};
+pub use ruleset::{Convention, Ruleset, footprint, for_each_option};
 pub use solver::{Solver, judge_by_search};
 pub use verdict::{Verdict, reserve_moves};

@@ -27,6 +27,7 @@ pub const LIST: &[Entry] = &[
     takeaway::ENTRY,
     heap::ENTRY,
     heap::sweep::ENTRY,
+    heap::quotient::ENTRY,
     chomp::ENTRY,
     sos::ENTRY,
     graph::ENTRY,

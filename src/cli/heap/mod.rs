@@ -1,8 +1,10 @@
 //! `gametab heap` and `gametab kayles`.
 
 mod findings;
+mod genus;
 mod position;
 mod proof;
+pub mod quotient;
 mod rules;
 
 pub use position::{play, play_kayles};
@@ -81,6 +83,10 @@ struct Options {
     #[command(flatten)]
     misere: MisereOption,
 
+    /// With --misere: tabulate each heap's genus, and say whether it is tame
+    #[arg(long, requires = "misere", conflicts_with_all = ["position", "period_check", "histogram"])]
+    genus: bool,
+
     #[command(flatten)]
     game: GameOptions,
 }
@@ -98,8 +104,13 @@ pub fn run(Args { rules, options, usual_max }: Args) -> Result<()> {
     }
     if options.period_check && rules.needs_misere_search(convention) {
         bad_input!(
-            "with --misere, --period-check is for finite subtraction sets, such as sub:1,3,4"
+            "with --misere, --period-check is for finite subtraction sets, such as sub:1,3,4; \
+             gametab quotient proves periods of octal games"
         );
+    }
+    if options.genus {
+        let Some(max) = options.max.or(usual_max) else { bad_input!("--genus needs --max N") };
+        return genus::deliver(&rules, max, &store, &options.game);
     }
     let goal = match (options.period_check, options.max, usual_max) {
         (true, Some(max), _) => Goal::new(max, Until::Proof)?,

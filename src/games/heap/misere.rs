@@ -2,31 +2,42 @@
 
 use serde_json::json;
 
-use super::rules::Rules;
+use super::quotient;
+use super::rules::{Rules, THREE_HEAPS, TWO_HEAPS};
 use super::table::GAME;
-use crate::engine::misere::MisereSearch;
+use crate::engine::misere::{Measure, MisereSearch, NimValue};
 use crate::engine::verify::Verifier;
-use crate::engine::{Convention, Identity};
-use crate::error::{Result, refuse};
+use crate::engine::{Convention, Identity, Judge};
+use crate::error::{Error, Result, refuse};
 use crate::run::Run;
+use crate::store::Store;
 use crate::table::{Header, Table, Writer};
 use crate::text::show::grouped;
 
 const LARGEST_HEAP: u64 = 1_000_000_000;
 /// The heaps that `verify --deep` recomputes from the definition.
 const DEEP_HEAPS: u64 = 30;
+/// A sum is small if its search takes no more bytes than this, and it has no larger heap than this.
+const SMALL_SEARCH: u64 = 2 << 20;
+const LARGEST_SMALL_HEAP: u64 = 1 << 12;
+/// What a search may take when only the value is wanted.
+const VALUE_SEARCH: u64 = 32 << 20;
 
-type Search<'a> = MisereSearch<'a, Rules, Identity>;
+type Search<'a, M> = MisereSearch<'a, Rules, Identity, M>;
 
 pub fn header(rules: &Rules) -> Header {
     Header::of_sequence(GAME, Convention::Misere.noted_in(json!({"rules": rules.to_string()})), 0)
 }
 
-fn start<'a>(rules: &'a Rules, largest: u64, run: &'a Run) -> Result<Search<'a>> {
+pub fn start<'a, M: Measure>(
+    rules: &'a Rules,
+    largest: u64,
+    run: &'a Run,
+) -> Result<Search<'a, M>> {
     if largest > LARGEST_HEAP {
         refuse!("misère heaps go up to {}", grouped(LARGEST_HEAP));
     }
-    let mut search = MisereSearch::new(rules, Identity, run);
+    let mut search = MisereSearch::measuring(rules, Identity, run);
     search.reserve(largest + 1, format!("a misère heap of {}", grouped(largest)))?;
     search.stage = run.stage("heaps", largest + 1);
     Ok(search)
@@ -34,7 +45,7 @@ fn start<'a>(rules: &'a Rules, largest: u64, run: &'a Run) -> Result<Search<'a>>
 
 /// Extends a table to the heap `max`. The search is not stored, so earlier heaps are replayed.
 pub fn tabulate(rules: &Rules, max: u64, writer: &mut Writer, run: &Run) -> Result<()> {
-    let (mut search, stored) = (start(rules, max, run)?, writer.rows());
+    let (mut search, stored) = (start::<NimValue>(rules, max, run)?, writer.rows());
     writer.reserve((max + 1 - stored) as f64, run)?;
     for heap in 0..=max {
         let value = writer.keeping_rows(search.value_of(&[heap]))?;
@@ -51,17 +62,73 @@ pub fn tabulate(rules: &Rules, max: u64, writer: &mut Writer, run: &Run) -> Resu
     Ok(())
 }
 
-/// A search that has solved every heap up to the largest of these.
-pub fn judge<'a>(rules: &'a Rules, heaps: &[u64], run: &'a Run) -> Result<Search<'a>> {
-    let largest = heaps.iter().copied().max().unwrap_or(0);
-    let mut search = start(rules, largest, run)?;
-    for heap in 0..=largest {
+/// A judge for a sum of these heaps, and all that follows from it. A small sum is searched, which
+/// also gives its value. A larger one goes to a quotient, if there is one in time.
+pub fn judge<'a>(
+    rules: &'a Rules,
+    heaps: &[u64],
+    store: &'a Store,
+) -> Result<Box<dyn Judge<u64> + 'a>> {
+    let (largest, run) = (heaps.iter().copied().max().unwrap_or(0), &store.run);
+    if largest <= LARGEST_SMALL_HEAP {
+        let mut search = start(rules, largest, run)?;
+        search.memory = run.memory.min(SMALL_SEARCH);
+        match solve(&mut search, heaps) {
+            Err(Error::Refused(_)) => {}
+            solved => {
+                search.memory = run.memory;
+                return solved.map(|()| Box::new(search) as _);
+            }
+        }
+    }
+    let is_of_use = quotient::covers(rules).is_some() || !stays_one_heap(rules, heaps);
+    if is_of_use && let Some(judge) = quotient::find(rules, largest, store)? {
+        return Ok(Box::new(judge));
+    }
+    let searched = start(rules, largest, run)
+        .and_then(|mut search| solve(&mut search, heaps).map(|()| Box::new(search) as _));
+    searched.map_err(|error| match error {
+        Error::Refused(cause) if is_of_use => Error::Refused(format!(
+            "{cause}, and no quotient that reaches heap {} was found in a second; \
+             gametab quotient searches longer",
+            grouped(largest)
+        )),
+        other => other,
+    })
+}
+
+/// The misère nim value of a sum that a quotient has judged, unless that would take long.
+pub fn value(rules: &Rules, heaps: &[u64], run: &Run) -> Result<Option<u64>> {
+    if let Some(value) = quotient::value(rules, heaps, run)? {
+        return Ok(Some(value));
+    }
+    let searched =
+        start(rules, heaps.iter().copied().max().unwrap_or(0), run).and_then(|mut search| {
+            if !stays_one_heap(rules, heaps) {
+                search.memory = run.memory.min(VALUE_SEARCH);
+            }
+            solve(&mut search, heaps).and_then(|()| search.value_of(heaps))
+        });
+    match searched {
+        Err(Error::Refused(_)) => Ok(None),
+        searched => searched.map(Some),
+    }
+}
+
+/// Then the search meets no sums, and takes one look at each move.
+fn stays_one_heap(rules: &Rules, heaps: &[u64]) -> bool {
+    heaps.len() == 1 && !rules.may_leave(TWO_HEAPS | THREE_HEAPS)
+}
+
+/// Solves every heap up to the largest of these, and then their sum.
+fn solve(search: &mut Search<NimValue>, heaps: &[u64]) -> Result<()> {
+    for heap in 0..=heaps.iter().copied().max().unwrap_or(0) {
         search.value_of(&[heap])?;
         if is_time_to_report(heap) {
             search.stage.set(heap + 1);
         }
     }
-    Ok(search)
+    search.value_of(heaps).map(drop)
 }
 
 /// A game that gets past the first heaps takes less time for each than a look at the clock does.
@@ -97,9 +164,10 @@ mod tests {
     #[test]
     fn single_heaps_agree_with_the_definition() {
         for name in NAMED.split(' ') {
-            let (rules, run): (Rules, _) = (name.parse().unwrap(), Run::default());
+            let (rules, store): (Rules, _) =
+                (name.parse().unwrap(), Store::new(None, Run::default()));
             let boards = (1..=22).map(|heap| Board::Heaps(vec![heap]));
-            assert_all_judged_rightly(&rules, &mut judge(&rules, &[22], &run).unwrap(), boards);
+            assert_all_judged_rightly(&rules, &mut *judge(&rules, &[22], &store).unwrap(), boards);
         }
     }
 
@@ -120,9 +188,9 @@ mod tests {
             code in "[04]\\.[0-7F]{0,2}[1-9A-F](\\[[0-7]\\])?",
             heaps in prop::collection::vec(0..9_u64, 1..4),
         ) {
-            let (rules, run): (Rules, _) = (code.parse().unwrap(), Run::default());
+            let (rules, store): (Rules, _) = (code.parse().unwrap(), Store::new(None, Run::default()));
             let board = rules.read(&joined(&heaps, ",")).unwrap();
-            assert_judged_rightly(&rules, &mut judge(&rules, &heaps, &run).unwrap(), &board);
+            assert_judged_rightly(&rules, &mut *judge(&rules, &heaps, &store).unwrap(), &board);
         }
     }
 }

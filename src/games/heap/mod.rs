@@ -3,12 +3,14 @@
 mod board;
 mod family;
 mod general;
+pub mod genus;
 mod goal;
 mod misere;
 mod notation;
 mod octal;
 pub mod period;
 mod position;
+pub mod quotient;
 mod rising;
 mod rules;
 mod sequence;
@@ -24,6 +26,7 @@ mod tests;
 mod values;
 mod verify;
 pub mod window;
+mod winning;
 
 pub use goal::{Goal, Until};
 pub use position::{judge, verdict};

@@ -1,18 +1,16 @@
 //! Sums of heaps: their value, and the moves that reach 0.
-//!
-//! Under a proved period a heap may be of any size. If a split wins, so does the one that moves a
-//! period from its smaller part to its largest; so a search ends after a period with no win.
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::ControlFlow;
 
 use super::board::Board;
 use super::goal::{Goal, Until};
 use super::period::{Pattern, Proof, Theorem, brief_search};
-use super::rising::{Found, Rising};
-use super::rules::{NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
+use super::rising::Rising;
+use super::rules::THREE_HEAPS;
 use super::sequence::Sequence;
 use super::solver::Solver;
 use super::table;
+use super::winning::{self, Found, Winning};
 use super::{Rules, misere};
 use crate::engine::{Convention, Judge, Values, Verdict};
 use crate::error::{Result, refuse};
@@ -27,8 +25,6 @@ const LARGEST_SOLVED: u64 = 1 << 26;
 const QUICK_SEARCH: usize = 1 << 20;
 /// A game with no more rare heaps than this is quick.
 const FEW_RARE: usize = 500;
-/// The most winning moves that can be listed.
-const MOST_MOVES: usize = 1_000_000;
 
 /// A game that is solved far enough for some position.
 pub struct Solved {
@@ -100,23 +96,9 @@ impl Solved {
             }
             _ => {}
         }
-        for (taken, digit) in self.rules.takes(heap) {
-            let left = heap - taken;
-            if digit & if left == 0 { NOTHING } else { ONE_HEAP } != 0 && self.of(&left) == value {
-                found(&[left][..usize::from(left > 0)])?;
-            }
-            if digit & TWO_HEAPS != 0 {
-                let half = left.saturating_sub(self.rules.splits_unequally().into()) / 2;
-                self.while_winning(1..=half, |a| self.offer(&[a, left - a], value, found))?;
-            }
-            if digit & THREE_HEAPS != 0 {
-                self.while_winning(1..=left / 3, |a| {
-                    let offer = |b| self.offer(&[a, b, left - a - b], value, found);
-                    self.while_winning(a..=(left - a) / 2, offer)
-                })?;
-            }
-        }
-        ControlFlow::Continue(())
+        let pattern = self.sequence.proof.map(|proof| proof.pattern);
+        let wins = |left: &[u64]| self.of_sum(left) == value;
+        Winning { rules: &self.rules, pattern, wins }.each(heap, found)
     }
 
     /// For a saltus where no move splits. Each heap of the block comes to `value` at most once.
@@ -140,32 +122,6 @@ impl Solved {
             lefts.iter().rev().map(|left| &std::slice::from_ref(left)[..usize::from(*left > 0)]);
         lefts.filter(|left| self.rules.allows(heap, left)).try_for_each(found)
     }
-
-    fn offer(&self, left: &[u64], value: u64, found: &mut Found) -> ControlFlow<(), bool> {
-        let wins = self.of_sum(left) == value;
-        if wins {
-            found(left)?;
-        }
-        ControlFlow::Continue(wins)
-    }
-
-    /// Tries each of `parts` until the period shows that no more can win. True if any did.
-    fn while_winning(
-        &self,
-        parts: RangeInclusive<u64>,
-        mut wins: impl FnMut(u64) -> ControlFlow<(), bool>,
-    ) -> ControlFlow<(), bool> {
-        let most_misses = self.sequence.proof.map_or(usize::MAX, |proof| proof.pattern.block().end);
-        let (mut misses, mut any) = (0, false);
-        for part in parts {
-            misses = if wins(part)? { 0 } else { misses + 1 };
-            any |= misses == 0;
-            if misses > most_misses {
-                break;
-            }
-        }
-        ControlFlow::Continue(any)
-    }
 }
 
 impl Values for Solved {
@@ -182,17 +138,7 @@ impl Values for Solved {
 
     /// Those that take least come first.
     fn options_with(&self, &heap: &u64, value: u64, most: usize) -> Result<Vec<Vec<u64>>> {
-        let mut options = Vec::new();
-        let most = most.min(MOST_MOVES + 1);
-        let _ = self.moves_to(heap, value, most, &mut |left| {
-            options.push(left.to_vec());
-            if options.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        if options.len() > MOST_MOVES {
-            let most = grouped(MOST_MOVES as u64);
-            refuse!("there are over {most} winning moves; ask for fewer with --moves");
-        }
-        Ok(options)
+        winning::listed(most, |most, found| self.moves_to(heap, value, most, found))
     }
 }
 
@@ -206,7 +152,7 @@ pub fn judge<'a>(
 ) -> Result<Box<dyn Judge<u64> + 'a>> {
     Ok(match convention {
         Convention::Normal => Box::new(Solved::for_board(rules, board, max, store)?),
-        Convention::Misere => Box::new(misere::judge(rules, &board.heaps(), &store.run)?),
+        Convention::Misere => misere::judge(rules, &board.heaps(), store)?,
     })
 }
 
@@ -220,8 +166,11 @@ pub fn verdict(
     store: &Store,
 ) -> Result<(Verdict, Option<Vec<u64>>)> {
     let mut judge = judge(rules, board, convention, max, store)?;
-    let verdict = Verdict::of(rules, &mut *judge, board, most, &store.run)?;
+    let mut verdict = Verdict::of(rules, &mut *judge, board, most, &store.run)?;
     if convention.is_misere() {
+        if verdict.grundy.is_none() {
+            verdict.grundy = misere::value(rules, &board.heaps(), &store.run)?;
+        }
         return Ok((verdict, None));
     }
     let values = board.heaps().into_iter().map(|heap| judge.value(&[heap]));

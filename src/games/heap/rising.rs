@@ -14,6 +14,7 @@ use std::ops::ControlFlow;
 use super::Rules;
 use super::period::Pattern;
 use super::values::Values;
+use super::winning::Found;
 use crate::bitset;
 
 /// Moves are put in order if no more than this many take one amount and leave one number of heaps.
@@ -23,9 +24,6 @@ pub struct Rising<'a> {
     pub pattern: Pattern,
     pub values: &'a Values,
 }
-
-/// Is shown what a move leaves, and says whether more are wanted.
-pub type Found<'a> = dyn FnMut(&[u64]) -> ControlFlow<()> + 'a;
 
 /// The parts of a split, with 0 for each that it lacks.
 type Parts = [u64; 3];

@@ -50,10 +50,15 @@ fn lacks_certificate(rules: &Rules, table: &Table, rows: u64, run: &Run) -> bool
 
 /// The name of a game's table, without its extension.
 pub fn name(rules: &Rules) -> String {
+    format!("{GAME}-{}", spelling(rules))
+}
+
+/// The rules, as part of a file's name.
+pub fn spelling(rules: &Rules) -> String {
     let code = rules.to_string();
     let code = if code.len() > LONGEST_NAME { digest::of_lines([&code]) } else { code };
     // Not every file system takes a colon.
-    format!("heap-{}", code.replace(':', "-"))
+    code.replace(':', "-")
 }
 
 /// Extends the table that `writer` holds, whose rows so far are `stored`. Returns the values

@@ -11,7 +11,7 @@ use super::rules::{THREE_HEAPS, TWO_HEAPS};
 use super::sequence::Sequence;
 use super::values::Values;
 use super::window::{self, Job, State, Summary};
-use super::{Goal, Rules, Until, misere, table};
+use super::{Goal, Rules, Until, genus, misere, table};
 use crate::analysis::Columns;
 use crate::engine::Convention;
 use crate::engine::verify::Verifier;
@@ -28,12 +28,14 @@ const MOST_MOVES: f64 = 2e9;
 /// A game with this many amounts to take is reckoned to have them all.
 const MANY_AMOUNTS: usize = 1 << 17;
 
-pub const ENTRY: Entry =
-    Entry::new(table::GAME, recognise, Columns { count: Some("count"), ..Columns::NONE });
+pub const ENTRY: Entry = Entry::new(table::GAME, recognise, COLUMNS);
+const COLUMNS: Columns =
+    Columns { count: Some("count"), values: &["genus"], texts: &["genus"], ..Columns::NONE };
 
 enum Contents {
     Values,
     MisereValues,
+    Genera,
     WindowCounts,
 }
 
@@ -41,6 +43,7 @@ struct Kind(Rules, Contents);
 
 fn recognise(header: &Header) -> Option<Box<dyn TableKind>> {
     let contents = match Convention::of(header) {
+        _ if header.parameters.contains_key("genus") => Contents::Genera,
         Convention::Misere => Contents::MisereValues,
         _ if header.parameters.contains_key("window") => Contents::WindowCounts,
         _ => Contents::Values,
@@ -53,12 +56,14 @@ impl TableKind for Kind {
         match self.1 {
             Contents::Values => table::header(&self.0),
             Contents::MisereValues => misere::header(&self.0),
+            Contents::Genera => genus::header(&self.0),
             Contents::WindowCounts => window::header(&self.0),
         }
     }
 
     fn title(&self) -> Option<String> {
-        let convention = Convention::new(matches!(self.1, Contents::MisereValues));
+        let convention =
+            Convention::new(matches!(self.1, Contents::MisereValues | Contents::Genera));
         Some(self.0.title() + convention.mark(", misère play"))
     }
 
@@ -68,6 +73,7 @@ impl TableKind for Kind {
                 misere::verify(table, &self.0, deep, run)
             }
             Contents::Values | Contents::MisereValues => of_values(table, &self.0, deep, run),
+            Contents::Genera => genus::verify(table, &self.0, deep, run),
             Contents::WindowCounts => of_window(table, &self.0, deep, run),
         }
     }

@@ -3,39 +3,25 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::finding::{Finding, Findings};
 use super::list::Games;
+use super::question::{Question, Rows};
 use crate::error::Result;
-use crate::games::heap::sequence::Sequence;
-use crate::games::heap::{Rules, Values};
 use crate::run::{Growth, Run, lock};
 use crate::text::show::quoted;
 
 /// A finished game is saved within this, unless saving is slow.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Solves a game as far as a sweep does. `meanwhile` is told now and then how many heaps are done.
-pub fn solve(
-    rules: &Rules,
-    max_n: u64,
-    run: &Run,
-    mut meanwhile: impl FnMut(usize) -> Result<()> + Send,
-) -> Result<Sequence> {
-    let mut sequence = Sequence::new(rules, Values::default(), max_n as usize + 1);
-    sequence.solve(max_n as usize + 1, run, |values, _| meanwhile(values.len()))?;
-    Ok(sequence)
-}
-
 /// The findings so far, which all threads add to.
 struct Ledger {
-    findings: Findings,
+    findings: Rows,
     /// How many of them have been saved, and when more may be.
     saved: usize,
     next_save: Instant,
 }
 
 impl Ledger {
-    fn save_if_due(&mut self, save: impl Fn(&Findings) -> Result<()>) -> Result<()> {
+    fn save_if_due(&mut self, save: impl Fn(&Rows) -> Result<()>) -> Result<()> {
         let began = Instant::now();
         if self.findings.len() > self.saved && began > self.next_save {
             save(&self.findings)?;
@@ -49,11 +35,11 @@ impl Ledger {
 /// Adds to `findings` the games that it lacks. `save` is called now and then, and on any failure.
 pub fn classify(
     games: &Games,
-    max_n: u64,
-    findings: Findings,
+    question: Question,
+    findings: Rows,
     run: &Run,
-    save: impl Fn(&Findings) -> Result<()> + Sync,
-) -> Result<Findings> {
+    save: impl Fn(&Rows) -> Result<()> + Sync,
+) -> Result<Rows> {
     let waiting: Vec<_> =
         games.by_code.iter().filter(|game| !findings.contains_key(game.0)).collect();
     let stage = run.stage("games", games.by_code.len() as u64).resumed_at(findings.len() as u64);
@@ -67,13 +53,13 @@ pub fn classify(
     let outcomes = run.on_each_thread(|_| {
         let next = || lock(&shared).0.next();
         while let Some((code, rules)) = next() {
-            let heaps = run.stage("heaps", max_n + 1).named(code);
-            let sequence = solve(rules, max_n, each, |done| {
+            let heaps = run.stage("heaps", question.max_n() + 1).named(code);
+            let row = question.answer(rules, each, |done| {
                 heaps.set(done as u64);
                 lock(&shared).1.save_if_due(&save)
             });
-            let finding = Finding::of(&sequence.map_err(|error| error.at(quoted(code)))?, max_n);
-            lock(&shared).1.findings.insert(code.clone(), finding);
+            let row = row.map_err(|error| error.at(quoted(code)))?;
+            lock(&shared).1.findings.insert(code.clone(), row);
             stage.advance(1);
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! What a sweep finds of one game.
+//! What a sweep for periods finds of one game.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use crate::games::heap::period::{Pattern, Theorem};
 use crate::games::heap::sequence::Sequence;
 use crate::games::heap::values::at_any_width;
 use crate::games::heap::{Rules, Tally};
+use crate::table::NULL;
 
 /// What is known of one game, up to heap `max_n`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,7 @@ pub struct Finding {
     pub largest: u64,
 }
 
+/// As a checkpoint has them.
 pub type Findings = BTreeMap<String, Finding>;
 
 impl Finding {
@@ -29,6 +31,16 @@ impl Finding {
         }
         let period = pattern.filter(|pattern| pattern.saltus == 0);
         Finding { max_n, period: period.map(|p| (p.preperiod as u64, p.period as u64)), largest }
+    }
+
+    pub fn of_row(row: &[u64]) -> Self {
+        let period = (row[2] != NULL).then_some((row[1], row[2]));
+        Finding { max_n: row[0], period, largest: row[3] }
+    }
+
+    pub fn row(self) -> Vec<u64> {
+        let (preperiod, period) = self.period.unwrap_or((NULL, NULL));
+        vec![self.max_n, preperiod, period, self.largest]
     }
 
     /// The finding up to `max_n`, if this one implies it.

@@ -4,11 +4,13 @@ mod classify;
 mod file;
 mod finding;
 mod list;
+mod question;
 mod stored;
 mod table;
 mod verify;
 
 pub use list::{Games, Shard};
+pub use question::Question;
 pub use stored::{Sweep, store_merged};
 pub use table::merge;
 pub use verify::ENTRY;

@@ -1,17 +1,19 @@
 //! A sweep in the folder of tables: its name, its checkpoint, and what it reuses.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::classify::classify;
-use super::finding::Findings;
+use super::finding::{Finding, Findings};
 use super::list::{Games, Shard};
+use super::question::{Question, Rows};
 use super::table::Plan;
 use crate::disk::Claim;
 use crate::error::{Error, Result, refuse};
+use crate::games::heap::quotient::USUAL_MAX;
 use crate::games::heap::{Goal, Rules, Until};
 use crate::run::Run;
-use crate::store::{Store, checkpoint, digest};
+use crate::store::{Checkpoint, Store, checkpoint, digest};
 use crate::table::Table;
 use crate::text::show::counted;
 
@@ -26,85 +28,120 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Sweeps one shard of `all`, which are the games that `patterns` give, up to the heap `max`.
+    /// Sweeps one shard of `all`, which are the games that `patterns` give.
     pub fn run(
         patterns: &[String],
         all: Games,
-        max: u64,
+        question: Question,
         shard: Shard,
         store: &Store,
     ) -> Result<Self> {
-        let max_n = Goal::new(max, Until::Proof)?.max;
-        let plan = Plan {
-            games: all.by_code.len(),
-            digest: digest::of_lines(all.by_code.keys()),
-            max_n,
-            shard,
-        };
+        Goal::new(question.max_n(), Until::Proof)?;
+        let digest = digest::of_lines(all.by_code.keys());
+        let plan = Plan { games: all.by_code.len(), digest, question, shard };
         let (name, games) = (name(patterns, &plan), all.shard(shard));
-        let job =
-            format!("sweep {} to {max_n}, shard {}/{}", plan.digest, shard.index, shard.count);
-        let mut checkpoint = None;
+        let mut place = None;
         let table = store.table(&name, plan.header(), |writer| {
-            checkpoint = store.checkpoint(&name, &job)?;
-            let mut known = finished_before(&games, max_n, store);
-            if let Some(checkpoint) = &checkpoint {
-                known.extend(checkpoint.load::<Findings>()?.unwrap_or_default());
-            }
+            place = Place::claim(&name, &plan, store)?;
+            let mut known = finished_before(&games, question, store);
+            known.extend(place.as_ref().map(Place::load).transpose()?.unwrap_or_default());
             if !known.is_empty() {
-                store.run.note(format!(
-                    "Skipping {}, done before.",
-                    counted(known.len() as u64, "game")
-                ));
+                let games = counted(known.len() as u64, "game");
+                store.run.note(format!("Skipping {games}, done before."));
             }
-            let save =
-                |known: &Findings| checkpoint.as_ref().map_or(Ok(()), |place| place.save(known));
-            let findings = classify(&games, max_n, known, &store.run, save);
-            if matches!(findings, Err(Error::Interrupted)) && checkpoint.is_some() {
+            let save = |known: &Rows| place.as_ref().map_or(Ok(()), |place| place.save(known));
+            let rows = classify(&games, question, known, &store.run, save);
+            if matches!(rows, Err(Error::Interrupted)) && place.is_some() {
                 store.run.note("The finished games are saved; the same command carries on.");
             }
-            plan.write(&findings?, writer)
+            plan.write(&rows?, writer)
         })?;
-        checkpoint.map_or(Ok(()), |checkpoint| checkpoint.discard())?;
+        place.map_or(Ok(()), |place| place.checkpoint.discard())?;
         let periodic =
-            Plan::read(&table)?.1.values().filter_map(|found| found.period).count() as u64;
-        Ok(Sweep { table, name, periodic })
+            Plan::read(&table)?.1.values().filter(|row| question.has_period(row)).count();
+        Ok(Sweep { table, name, periodic: periodic as u64 })
     }
 }
 
-/// Like `sweep-0.xxx-4.xxx-20000-shard2of8`. Every row depends on `--max`, so it is in the name.
+/// Where a sweep saves the games that it has finished.
+struct Place {
+    checkpoint: Checkpoint,
+    question: Question,
+}
+
+impl Place {
+    fn claim(name: &str, plan: &Plan, store: &Store) -> Result<Option<Self>> {
+        let Plan { digest, question, shard: Shard { index, count }, .. } = plan;
+        let job = format!("sweep {digest} to {}, shard {index}/{count}", question.max_n());
+        // Any checkpoint whose name starts as a sweep's is read as one of periods.
+        let prefix = if let Question::Period { .. } = question { "" } else { "quotient-" };
+        let checkpoint = store.checkpoint(&format!("{prefix}{name}"), &job)?;
+        Ok(checkpoint.map(|checkpoint| Place { checkpoint, question: *question }))
+    }
+
+    fn load(&self) -> Result<Rows> {
+        let mut rows = match self.question {
+            Question::Period { .. } => self.checkpoint.load()?.map(rows_of),
+            Question::Quotient { .. } => self.checkpoint.load()?,
+        }
+        .unwrap_or_default();
+        rows.retain(|_, row| row.len() == self.question.columns().len());
+        Ok(rows)
+    }
+
+    fn save(&self, rows: &Rows) -> Result<()> {
+        let findings = rows.iter().map(|(code, row)| (code, Finding::of_row(row)));
+        match self.question {
+            Question::Period { .. } => self.checkpoint.save(&BTreeMap::from_iter(findings)),
+            Question::Quotient { .. } => self.checkpoint.save(rows),
+        }
+    }
+}
+
+fn rows_of(findings: Findings) -> Rows {
+    findings.into_iter().map(|(code, finding)| (code, finding.row())).collect()
+}
+
+/// Like `sweep-0.xxx-4.xxx-20000-shard2of8`. Every row depends on the limits, so they are in the name.
 fn name(patterns: &[String], plan: &Plan) -> String {
     let spelled = patterns.join("-").replace('?', "x");
     let is_plain =
         |pattern: &String| pattern.chars().all(|c| c.is_ascii_digit() || ".?".contains(c));
     let is_fit = spelled.len() <= LONGEST_NAME && patterns.iter().all(is_plain);
+    let limits = match plan.question {
+        Question::Period { max_n } => max_n.to_string(),
+        Question::Quotient { max_n: USUAL_MAX, time_limit } => format!("quotient-{time_limit}s"),
+        Question::Quotient { max_n, time_limit } => format!("quotient-{time_limit}s-{max_n}"),
+    };
     let part = match plan.shard {
         Shard::WHOLE => String::new(),
         Shard { index, count } => format!("-shard{index}of{count}"),
     };
-    format!("sweep-{}-{}{part}", if is_fit { &spelled } else { &plan.digest }, plan.max_n)
+    format!("sweep-{}-{limits}{part}", if is_fit { &spelled } else { &plan.digest })
 }
 
 /// What the other sweeps in the folder settle, finished or not. One that cannot be read only costs
 /// time.
-fn finished_before(games: &Games, max_n: u64, store: &Store) -> Findings {
-    let earlier = store.tables_named("sweep-").filter_map(|table| Plan::read(&table).ok());
+fn finished_before(games: &Games, question: Question, store: &Store) -> Rows {
+    let finished = store.tables_named("sweep-").filter_map(|table| Plan::read(&table).ok());
     let unfinished = store
         .files("sweep-", ".checkpoint")
-        .filter_map(|path| checkpoint::of_any_job::<Findings>(&path).ok());
+        .filter_map(|path| checkpoint::of_any_job(&path).ok())
+        .map(|findings| (Question::Period { max_n: 0 }, rows_of(findings)));
     let wanted: HashMap<&Rules, &String> =
         games.by_code.iter().map(|(code, rules)| (rules, code)).collect();
-    let carried = earlier.map(|(_, findings)| findings).chain(unfinished).flatten().filter_map(
-        |(code, finding)| {
+    let mut known = Rows::new();
+    for (earlier, rows) in finished.map(|(plan, rows)| (plan.question, rows)).chain(unfinished) {
+        known.extend(rows.into_iter().filter_map(|(code, row)| {
             let rules: Rules = code.parse().ok()?;
-            Some((wanted.get(&rules)?.to_string(), finding.carried_to(&rules, max_n)?))
-        },
-    );
-    carried.collect()
+            Some((wanted.get(&rules)?.to_string(), question.carried(earlier, row, &rules)?))
+        }));
+    }
+    known
 }
 
 /// Stores a merged sweep at `path`. Anything else that is there is kept, and the merge refused.
-pub fn store_merged(plan: &Plan, findings: &Findings, path: &Path, run: &Run) -> Result<()> {
+pub fn store_merged(plan: &Plan, findings: &Rows, path: &Path, run: &Run) -> Result<()> {
     let claim = Claim::take(path, run)?;
     if path.metadata().map_or(true, |found| found.is_file() && found.len() == 0) {
         return plan.table(findings, Some(claim)).map(drop);

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::finding::{Finding, Findings};
 use super::list::Shard;
+use super::question::{Question, Rows};
 use crate::disk::Claim;
 use crate::error::{Result, bad_input, refuse};
 use crate::store::digest;
-use crate::table::{Column, Header, Key, Kind, NULL, Table, Writer};
+use crate::table::{Column, Header, Key, Kind, Table, Writer};
 use crate::text::show::{grouped, joined, quoted};
 
 pub const GAME: &str = "sweep";
@@ -21,32 +21,26 @@ pub struct Plan {
     /// The size and digest of the list that all shards share.
     pub games: usize,
     pub digest: String,
-    pub max_n: u64,
+    #[serde(flatten)]
+    pub question: Question,
     pub shard: Shard,
 }
 
 impl Plan {
     pub fn header(&self) -> Header {
-        let columns = vec![
-            Column::stored("code", Kind::Text),
-            Column::integer("max_n"),
-            Column::integer("preperiod").nullable(),
-            Column::integer("period").nullable(),
-            Column::integer("largest"),
-        ];
+        let columns = [vec![Column::stored("code", Kind::Text)], self.question.columns()].concat();
         Header::new(GAME, json!(self), Key::Sorted { columns: 1 }, columns)
     }
 
-    pub fn write(&self, findings: &Findings, writer: &mut Writer) -> Result<()> {
-        findings.iter().try_for_each(|(code, finding)| {
-            let ((preperiod, period), code) =
-                (finding.period.unwrap_or((NULL, NULL)), writer.text(code));
-            writer.push(&[code, self.max_n, preperiod, period, finding.largest])
+    pub fn write(&self, findings: &Rows, writer: &mut Writer) -> Result<()> {
+        findings.iter().try_for_each(|(code, row)| {
+            let code = writer.text(code);
+            writer.push(&[&[code], &row[..]].concat())
         })
     }
 
     /// The whole table, at the claimed path or else in memory.
-    pub fn table(&self, findings: &Findings, claim: Option<Claim>) -> Result<Table> {
+    pub fn table(&self, findings: &Rows, claim: Option<Claim>) -> Result<Table> {
         let mut writer = Writer::create(claim, self.header())?;
         self.write(findings, &mut writer)?;
         writer.finish()
@@ -58,23 +52,25 @@ impl Plan {
             .filter(|plan| plan.shard.is_valid())
     }
 
-    pub fn read(table: &Table) -> Result<(Plan, Findings)> {
+    pub fn read(table: &Table) -> Result<(Plan, Rows)> {
         if table.game() != GAME {
             bad_input!("{} is not the table of a sweep", table.path().display());
         }
         let plan = Plan::of(table.header())
             .filter(|plan| plan.header().same_table(table.header()))
             .ok_or_else(|| table.damaged("its header is not that of a sweep"))?;
-        let mut findings = Findings::new();
+        let mut findings = Rows::new();
         table.for_each_row(0..table.rows(), |codes| {
-            let period = (codes[3] != NULL).then_some((codes[2], codes[3]));
-            let finding = Finding { max_n: codes[1], period, largest: codes[4] };
-            findings.insert(table.cell(0, codes[0])?.to_string(), finding);
+            findings.insert(table.cell(0, codes[0])?.to_string(), codes[1..].to_vec());
             Ok(())
         })?;
         let Shard { index, count } = plan.shard;
+        let is_amiss = |last_heap| match plan.question {
+            Question::Quotient { max_n, .. } => last_heap > max_n,
+            Question::Period { max_n } => last_heap != max_n,
+        };
         if findings.len() as u64 != (plan.games as u64).saturating_add(count - index) / count
-            || findings.values().any(|finding| finding.max_n != plan.max_n)
+            || findings.values().any(|row| is_amiss(row[0]))
         {
             return Err(table.damaged("its rows are not those of its shard"));
         }
@@ -83,8 +79,8 @@ impl Plan {
 }
 
 /// The whole sweep of which `tables` are the shards. A shard may be given twice, if it is the same.
-pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<(Plan, Findings)> {
-    let mut shards: BTreeMap<u64, (String, Plan, Findings)> = BTreeMap::new();
+pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<(Plan, Rows)> {
+    let mut shards: BTreeMap<u64, (String, Plan, Rows)> = BTreeMap::new();
     for table in tables {
         let table = table?;
         let (name, (plan, findings)) = (table.path().display().to_string(), Plan::read(&table)?);
@@ -93,7 +89,8 @@ pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<(Plan, F
                 () if (plan.games, &plan.digest) != (known.games, &known.digest) => {
                     "lists of games"
                 }
-                () if plan.max_n != known.max_n => "values of --max",
+                () if plan.question.max_n() != known.question.max_n() => "values of --max",
+                () if plan.question != known.question => "values of --quotient or --time-limit",
                 () if plan.shard.count != known.shard.count => "numbers of shards",
                 () => "",
             };
@@ -124,7 +121,7 @@ pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<(Plan, F
         2..=20 => refuse!("shards {named} of {count} are missing"),
         many => refuse!("{} shards of {count} are missing: {named}, …", grouped(many as u64)),
     }
-    let findings: Findings = shards.into_values().flat_map(|shard| shard.2).collect();
+    let findings: Rows = shards.into_values().flat_map(|shard| shard.2).collect();
     if digest::of_lines(findings.keys()) != plan.digest {
         refuse!("the shards conflict: their games are not the list that they were cut from");
     }

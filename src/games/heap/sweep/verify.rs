@@ -4,15 +4,13 @@ use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::classify::solve;
-use super::finding::Finding;
 use super::list::Shard;
+use super::question::Question;
 use super::table::{GAME, Plan};
 use crate::analysis::plot::{self, Series};
 use crate::analysis::{Columns, Outline};
 use crate::error::Result;
 use crate::games::entry::{Entry, TableKind};
-use crate::games::heap::verify::recompute;
 use crate::games::heap::{Goal, Until};
 use crate::run::Run;
 use crate::store::digest;
@@ -44,7 +42,12 @@ impl TableKind for Plan {
     }
 
     fn title(&self) -> Option<String> {
-        Some("Proved periods of heap games".to_owned())
+        let of = if let Question::Period { .. } = self.question {
+            "heap games"
+        } else {
+            "misère quotients"
+        };
+        Some(format!("Proved periods of {of}"))
     }
 
     fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
@@ -55,13 +58,11 @@ impl TableKind for Plan {
         if !deep {
             return Ok(Vec::new());
         }
-        Goal::new(plan.max_n, Until::Proof).map_err(|fault| table.damaged(fault))?;
+        Goal::new(plan.question.max_n(), Until::Proof).map_err(|fault| table.damaged(fault))?;
         let sample = findings.iter().choose_multiple(&mut ChaCha8Rng::seed_from_u64(0), SAMPLE);
-        for &(code, finding) in &sample {
+        for &(code, row) in &sample {
             let rules = code.parse().map_err(|fault| table.damaged(fault))?;
-            let sequence = solve(&rules, plan.max_n, run, |_| Ok(()))?;
-            recompute(table, &rules, &sequence, sequence.values.len() as u64, run)?;
-            if Finding::of(&sequence, plan.max_n) != *finding {
+            if plan.question.confirm(&rules, row, table, run)? != *row {
                 return Err(table.damaged(format!("{} comes out differently", quoted(code))));
             }
         }

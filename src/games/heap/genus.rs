@@ -1,0 +1,176 @@
+//! The table `n,genus`, and which of its heaps are tame.
+
+use std::ops::ControlFlow;
+
+use serde_json::json;
+
+use super::rules::Rules;
+use super::{misere, table};
+use crate::engine::genus::{Genera, Genus};
+use crate::engine::plain::Plain;
+use crate::engine::{Convention, Ruleset};
+use crate::error::Result;
+use crate::run::Run;
+use crate::store::Store;
+use crate::table::{Column, Header, INDEX, Key, Kind, Table, Writer};
+use crate::text::show::grouped;
+
+/// `verify --deep` recomputes these heaps from the definition.
+const DEEP_HEAPS: u64 = 16;
+/// A heap's row and its text, which are held until the table is whole.
+const BYTES_PER_HEAP: f64 = 40.0;
+
+pub fn header(rules: &Rules) -> Header {
+    let parameters =
+        Convention::Misere.noted_in(json!({"rules": rules.to_string(), "genus": true}));
+    let columns = vec![Column::key(INDEX), Column::stored("genus", Kind::Text)];
+    Header::new(table::GAME, parameters, Key::Counter { start: 0 }, columns)
+}
+
+/// The table, as far as the heap `max` at least, and its name. A search that is stopped keeps the
+/// heaps that it has solved.
+pub fn tabulate(rules: &Rules, max: u64, store: &Store) -> Result<(Table, String)> {
+    let (name, run) = (table::name(rules) + "-genus", &store.run);
+    if let Some(table) = store.stored(&name, &header(rules))?.filter(|table| table.rows() > max) {
+        return Ok((table, name));
+    }
+    let mut search = misere::start::<Genera>(rules, max, run)?;
+    run.reserve(BYTES_PER_HEAP * max as f64, format_args!("the genus of {} heaps", grouped(max)))?;
+    let mut numbers = Vec::new();
+    let solved = (0..=max).try_for_each(|heap| {
+        search.stage.set(heap);
+        search.value_of(&[heap]).map(|number| numbers.push(number as u32))
+    });
+    let genera = search.into_measure();
+    let write = |writer: &mut Writer| {
+        let mut codes = std::collections::HashMap::new();
+        numbers.iter().try_for_each(|&number| {
+            let text = || writer.text(&genera.genus(number).to_string());
+            let code = *codes.entry(number).or_insert_with(text);
+            writer.push(&[code])
+        })
+    };
+    let is_enough = |table: &Table| table.rows() >= numbers.len() as u64;
+    let table = store.replacing(&name, header(rules), is_enough, write)?;
+    if solved.is_err() && store.path(&name, "gtab").is_some() && table.rows() > 0 {
+        run.note(format!("{} goes to heap {}.", table.path().display(), table.rows() - 1));
+    }
+    solved.map(|()| (table, name))
+}
+
+/// A heap is tame if every position that it leads to, itself too, has the genus of one of Nim.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Temper {
+    Tame,
+    Wild,
+    /// It has such a genus itself, but it leads to a wild heap.
+    WildLater,
+}
+
+/// The genus and the temper of each of the first `count` heaps. A sum of tame heaps is tame.
+pub fn described(table: &Table, rules: &Rules, count: u64) -> Result<Vec<(String, Temper)>> {
+    let mut heaps: Vec<(String, Temper)> = Vec::new();
+    table.for_each_row(0..count, |row| {
+        let genus = table.cell(1, row[1])?.to_string();
+        let is_wild = |&heap: &u64| heaps[heap as usize].1 != Temper::Tame;
+        let wild_option = rules.options(&row[0], |left| match left.iter().any(is_wild) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        });
+        let temper = match (Genus::is_of_nim(&genus), wild_option.is_break()) {
+            (false, _) => Temper::Wild,
+            (true, true) => Temper::WildLater,
+            (true, false) => Temper::Tame,
+        };
+        heaps.push((genus, temper));
+        Ok(())
+    })?;
+    Ok(heaps)
+}
+
+pub fn verify(table: &Table, rules: &Rules, deep: bool, run: &Run) -> Result<Vec<String>> {
+    table.require_no_certificate()?;
+    if !deep || table.rows() == 0 {
+        return Ok(Vec::new());
+    }
+    let (last, game) = (DEEP_HEAPS.min(table.rows() - 1), WithNim(rules));
+    let mut plain = Plain::new(&game, run);
+    table.for_each_row(0..last + 1, |row| {
+        let (right, found) = (by_definition(&mut plain, row[0])?, table.cell(1, row[1])?);
+        match right.to_string() == found.to_string() {
+            true => Ok(()),
+            false => Err(table.damaged(format!("heap {} should have the genus {right}", row[0]))),
+        }
+    })?;
+    Ok(vec![format!("Every heap up to {last} agrees with the definition.")])
+}
+
+/// The game beside Nim.
+struct WithNim<'a>(&'a Rules);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Part {
+    Heap(u64),
+    Nim(u64),
+}
+
+impl Ruleset for WithNim<'_> {
+    type Part = Part;
+
+    fn options(
+        &self,
+        part: &Part,
+        mut visit: impl FnMut(&[Part]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        match *part {
+            Part::Heap(heap) => self.0.options(&heap, |left| {
+                visit(&left.iter().copied().map(Part::Heap).collect::<Vec<_>>())
+            }),
+            Part::Nim(size) => {
+                (0..size).try_for_each(|left| visit(&[Part::Nim(left)][..left.min(1) as usize]))
+            }
+        }
+    }
+}
+
+/// It takes a term for each counter, and four more. That is no proof that they then alternate.
+fn by_definition(plain: &mut Plain<WithNim>, heap: u64) -> Result<Genus> {
+    let mut sum = vec![Part::Heap(heap)];
+    let normal = plain.of_sum(&sum, Convention::Normal)? as u32;
+    let mut terms = Vec::new();
+    for _ in 0..heap + 4 {
+        terms.push(plain.of_sum(&sum, Convention::Misere)? as u32);
+        sum.push(Part::Nim(2));
+    }
+    Ok(Genus::new(normal, terms))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(60))]
+
+        #[test]
+        fn genera_agree_with_the_definition(code in "[04]\\.[0-7F]{0,2}[1-9A-F](\\[[0-7]\\])?") {
+            let (rules, store): (Rules, _) = (code.parse().unwrap(), Store::new(None, Run::default()));
+            let (table, _) = tabulate(&rules, 11, &store).unwrap();
+            prop_assert_eq!(verify(&table, &rules, true, &store.run).unwrap().len(), 1);
+        }
+    }
+
+    #[test]
+    fn a_forged_genus_is_found() {
+        let mut writer = Writer::create(None, header(&Rules::kayles())).unwrap();
+        for genus in ["0^120", "1^031", "2^20", "3^31", "1^13"] {
+            let code = writer.text(genus);
+            writer.push(&[code]).unwrap();
+        }
+        let fault = crate::games::verify(&writer.finish().unwrap(), true, &Run::default());
+        assert!(fault.unwrap_err().to_string().contains("heap 4 should have the genus 1^031"));
+    }
+}

@@ -1,0 +1,162 @@
+//! The table `n,element,outcome`, whose certificate is the monoid.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::check::check;
+use super::found::{Growth, Quotient};
+use super::monoid::{Element, IDENTITY, Monoid};
+use crate::analysis::Columns;
+use crate::engine::Convention;
+use crate::engine::plain::Plain;
+use crate::error::{Error, Result};
+use crate::games::entry::{Entry, TableKind};
+use crate::games::heap::period::Pattern;
+use crate::games::heap::{self, Rules};
+use crate::nimber::Outcome;
+use crate::run::Run;
+use crate::table::{
+    Certificate, Column, Header, INDEX, Key, Kind, OUTCOME, ProvedPeriod, Table, Writer,
+};
+use crate::text::show::{counted, grouped, joined, quoted};
+
+const GAME: &str = "quotient";
+const THEOREM: &str = "the Plambeck–Siegel theorem";
+/// `verify --deep` solves every sum with up to this many counters from the definition.
+const DEEP_COUNTERS: u64 = 28;
+
+pub const ENTRY: Entry = Entry::new(
+    GAME,
+    |header| Some(Box::new(Of(header.text("rules")?.parse().ok()?))),
+    Columns { values: &["element"], texts: &["element"], ..Columns::NONE },
+);
+
+pub fn name(rules: &Rules) -> String {
+    format!("{GAME}-{}", heap::table::spelling(rules))
+}
+
+pub fn header(rules: &Rules) -> Header {
+    let element = Column::stored("element", Kind::Text);
+    let columns = vec![Column::key(INDEX), element, Column::labelled(OUTCOME, &["P", "N"])];
+    Header::new(GAME, json!({"rules": rules.to_string()}), Key::Counter { start: 0 }, columns)
+}
+
+pub fn write(quotient: &Quotient, writer: &mut Writer) -> Result<()> {
+    let (monoid, mut words) = (&quotient.monoid, HashMap::new());
+    for &class in &quotient.classes {
+        let word = *words.entry(class).or_insert_with(|| writer.text(&monoid.word(class)));
+        writer.push(&[word, outcome(monoid, class) as u64])?;
+    }
+    let period = quotient.period.map(|Pattern { preperiod, period, .. }| ProvedPeriod {
+        preperiod: preperiod as u64,
+        period: period as u64,
+        saltus: 0,
+        theorem: THEOREM.to_owned(),
+    });
+    let evidence = [("monoid", json!(monoid)), ("partial", json!(quotient.growth))];
+    let evidence = evidence.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+    writer.certify(Certificate { period, evidence })
+}
+
+fn outcome(monoid: &Monoid, class: Element) -> Outcome {
+    if monoid.is_p(class) { Outcome::P } else { Outcome::N }
+}
+
+pub fn read(table: &Table) -> Result<Quotient> {
+    let Certificate { period, evidence } = &table.header().certificate;
+    let senseless = || table.damaged("its certificate is not that of a quotient");
+    let part = |key| evidence.get(key).ok_or_else(senseless);
+    let monoid = Monoid::deserialize(part("monoid")?).map_err(|_| senseless())?;
+    let growth = Vec::<Growth>::deserialize(part("partial")?).map_err(|_| senseless())?;
+    let elements: HashMap<String, Element> =
+        (0..monoid.order() as Element).map(|element| (monoid.word(element), element)).collect();
+    let (mut classes, mut by_code) = (Vec::new(), HashMap::new());
+    table.for_each_row(0..table.rows(), |row| {
+        let class = match by_code.get(&row[1]) {
+            Some(&class) => class,
+            None => {
+                let word = table.cell(1, row[1])?.to_string();
+                let unknown = || table.damaged(format!("its monoid has no {}", quoted(&word)));
+                *by_code.entry(row[1]).or_insert(*elements.get(&word).ok_or_else(unknown)?)
+            }
+        };
+        if row[2] != outcome(&monoid, class) as u64 {
+            return Err(table.damaged(format!("heap {} lacks its element's outcome", row[0])));
+        }
+        classes.push(class);
+        Ok(())
+    })?;
+    let pattern = |proved: &ProvedPeriod| Pattern {
+        preperiod: proved.preperiod as usize,
+        period: proved.period as usize,
+        saltus: proved.saltus as usize,
+    };
+    let quotient = Quotient { monoid, classes, growth, period: period.as_ref().map(pattern) };
+    let is_plain = evidence.len() == 2 && period.iter().all(|proved| proved.theorem == THEOREM);
+    if is_plain && quotient.is_sound() { Ok(quotient) } else { Err(senseless()) }
+}
+
+struct Of(Rules);
+
+impl TableKind for Of {
+    fn header(&self) -> Header {
+        header(&self.0)
+    }
+
+    fn title(&self) -> Option<String> {
+        Some(format!("{}, misère quotient", self.0.title()))
+    }
+
+    fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
+        let quotient = read(table)?;
+        prove(table, &self.0, &quotient, run)?;
+        let (order, last) =
+            (grouped(quotient.monoid.order() as u64), grouped(quotient.last_heap()));
+        let mut findings = vec![format!(
+            "Its monoid, of order {order}, is the quotient of the heaps up to {last}."
+        )];
+        if let Some(pattern) = quotient.period {
+            findings.push(format!("Its rows prove {pattern}, by {THEOREM}."));
+        }
+        if deep {
+            let sums = counted(compare_sums(table, &self.0, &quotient, DEEP_COUNTERS, run)?, "sum");
+            findings.push(format!(
+                "The definition bears out all {sums} of up to {DEEP_COUNTERS} counters."
+            ));
+        }
+        Ok(findings)
+    }
+}
+
+/// Checks a quotient on which `table` rests.
+pub fn prove(table: &Table, rules: &Rules, quotient: &Quotient, run: &Run) -> Result<()> {
+    check(rules, quotient, run).map_err(|error| match error {
+        Error::Input(fault) => table.damaged(fault),
+        other => other,
+    })
+}
+
+/// Holds every sum of up to `most` counters against the plain solver, and returns their number.
+pub fn compare_sums(
+    table: &Table,
+    rules: &Rules,
+    quotient: &Quotient,
+    most: u64,
+    run: &Run,
+) -> Result<u64> {
+    let (mut plain, mut waiting, mut count) = (Plain::new(rules, run), vec![Vec::new()], 0);
+    while let Some(sum) = waiting.pop() {
+        let right = Outcome::of_grundy(plain.of_sum(&sum, Convention::Misere)?);
+        if outcome(&quotient.monoid, quotient.with_heaps(IDENTITY, &sum)) != right {
+            let sum = joined(&sum, ",");
+            return Err(table.damaged(format!("the sum {sum} should have the outcome {right:?}")));
+        }
+        let largest = (most - sum.iter().sum::<u64>()).min(sum.last().copied().unwrap_or(most));
+        let heaps = (1..=largest).filter(|&heap| quotient.reaches(heap));
+        waiting.extend(heaps.map(|heap| [&sum[..], &[heap]].concat()));
+        count += 1;
+    }
+    Ok(count)
+}

@@ -1,0 +1,120 @@
+//! What a sweep asks of each game, and the row that answers it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::finding::Finding;
+use crate::error::Result;
+use crate::games::heap::quotient::{self, Quotient, Search};
+use crate::games::heap::sequence::Sequence;
+use crate::games::heap::verify::recompute;
+use crate::games::heap::{Rules, Values};
+use crate::run::Run;
+use crate::table::{Column, NULL, Table};
+
+/// The cells after a game's code.
+pub type Row = Vec<u64>;
+pub type Rows = BTreeMap<String, Row>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Question {
+    /// Its misère quotient, as far as `time_limit` seconds reach.
+    Quotient { max_n: u64, time_limit: f64 },
+    /// The period of its values.
+    Period { max_n: u64 },
+}
+
+impl Question {
+    /// The last heap of any game.
+    pub fn max_n(self) -> u64 {
+        let (Question::Quotient { max_n, .. } | Question::Period { max_n }) = self;
+        max_n
+    }
+
+    pub fn columns(self) -> Vec<Column> {
+        let names: &[&str] = match self {
+            Question::Quotient { .. } => &["to_heap", "order", "p_size", "preperiod", "period"],
+            Question::Period { .. } => &["max_n", "preperiod", "period", "largest"],
+        };
+        let column = |&name: &&str| match name {
+            "preperiod" | "period" => Column::integer(name).nullable(),
+            _ => Column::integer(name),
+        };
+        names.iter().map(column).collect()
+    }
+
+    pub fn has_period(self, row: &Row) -> bool {
+        row[if matches!(self, Question::Period { .. }) { 2 } else { 4 }] != NULL
+    }
+
+    /// `meanwhile` may be told now and then how many heaps are done.
+    pub fn answer(
+        self,
+        rules: &Rules,
+        run: &Run,
+        mut meanwhile: impl FnMut(usize) -> Result<()> + Send,
+    ) -> Result<Row> {
+        match self {
+            Question::Period { max_n } => {
+                Ok(Finding::of(&solve(rules, max_n, run, meanwhile)?, max_n).row())
+            }
+            Question::Quotient { max_n, time_limit } => {
+                meanwhile(0)?;
+                let mut search = Search::default();
+                search.run(rules, max_n, time_limit, run)?;
+                Ok(quotient_row(&search.quotient))
+            }
+        }
+    }
+
+    /// The answer that follows from the one to an `earlier` question, if any does.
+    pub fn carried(self, earlier: Question, row: Row, rules: &Rules) -> Option<Row> {
+        match (self, earlier) {
+            (Question::Period { max_n }, Question::Period { .. }) => {
+                Finding::of_row(&row).carried_to(rules, max_n).map(Finding::row)
+            }
+            (Question::Quotient { max_n, .. }, Question::Quotient { .. }) => {
+                (row[0] == max_n || row[0] < max_n && self.has_period(&row)).then_some(row)
+            }
+            _ => None,
+        }
+    }
+
+    /// Solves a game of `table` again, holds that to the definition, and returns the row.
+    pub fn confirm(self, rules: &Rules, row: &Row, table: &Table, run: &Run) -> Result<Row> {
+        match self {
+            Question::Period { max_n } => {
+                let sequence = solve(rules, max_n, run, |_| Ok(()))?;
+                recompute(table, rules, &sequence, sequence.values.len() as u64, run)?;
+                Ok(Finding::of(&sequence, max_n).row())
+            }
+            Question::Quotient { time_limit, .. } => {
+                // The table may come from a far faster machine.
+                let mut search = Search::default();
+                search.run(rules, row[0], 10.0 * (time_limit + 1.0), run)?;
+                quotient::prove(table, rules, &search.quotient, run)?;
+                Ok(quotient_row(&search.quotient))
+            }
+        }
+    }
+}
+
+fn solve(
+    rules: &Rules,
+    max_n: u64,
+    run: &Run,
+    mut meanwhile: impl FnMut(usize) -> Result<()> + Send,
+) -> Result<Sequence> {
+    let mut sequence = Sequence::new(rules, Values::default(), max_n as usize + 1);
+    sequence.solve(max_n as usize + 1, run, |values, _| meanwhile(values.len()))?;
+    Ok(sequence)
+}
+
+fn quotient_row(quotient: &Quotient) -> Row {
+    let (order, p_size) = (quotient.monoid.order(), quotient.monoid.p_portion.len());
+    let period = quotient.period.map(|proved| (proved.preperiod as u64, proved.period as u64));
+    let (preperiod, period) = period.unwrap_or((NULL, NULL));
+    vec![quotient.last_heap(), order as u64, p_size as u64, preperiod, period]
+}
