@@ -38,9 +38,7 @@ SMALL GAMESTables:
   sweep, merge                   Classify many heap games, on many machines
 More: play, checkdigit, completions, --version
 
-Examples:
-  gametab kayles --period-check
-  gametab takeaway --max 20
+Try:  gametab kayles --period-check     or     gametab takeaway --max 20
 ";
 
 const SMALL_GAMES: [&str; 5] = ["nim", "staircase", "token", "coinrow", "fifteen"];

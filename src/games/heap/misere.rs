@@ -102,13 +102,18 @@ pub fn value(rules: &Rules, heaps: &[u64], run: &Run) -> Result<Option<u64>> {
     if let Some(value) = quotient::value(rules, heaps, run)? {
         return Ok(Some(value));
     }
-    let searched =
-        start(rules, heaps.iter().copied().max().unwrap_or(0), run).and_then(|mut search| {
-            if !stays_one_heap(rules, heaps) {
-                search.memory = run.memory.min(VALUE_SEARCH);
-            }
-            solve(&mut search, heaps).and_then(|()| search.value_of(heaps))
-        });
+    let largest = heaps.iter().copied().max().unwrap_or(0);
+    let searched = start(rules, largest, run).and_then(|mut search| {
+        if rules.may_leave(TWO_HEAPS | THREE_HEAPS) {
+            // The sums grow so fast in number that half of the heap is a quick test of the whole.
+            search.memory = run.memory.min(SMALL_SEARCH);
+            solve(&mut search, &[largest / 2])?;
+        }
+        if !stays_one_heap(rules, heaps) {
+            search.memory = run.memory.min(VALUE_SEARCH);
+        }
+        solve(&mut search, heaps).and_then(|()| search.value_of(heaps))
+    });
     match searched {
         Err(Error::Refused(_)) => Ok(None),
         searched => searched.map(Some),
