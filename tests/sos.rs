@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Sandbox, answers, destinations, rows};
+use common::{Sandbox, answers, destinations, rows, text};
 use serde_json::json;
 
 #[test]
@@ -114,6 +114,37 @@ fn the_losing_computer_does_not_make_the_trap_itself() {
 }
 
 #[test]
+fn the_written_automaton_labels_boards_as_the_exhaustive_solver_does() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("sos --prove --automaton rule.csv");
+    let states = rows(&text(&sandbox.read("rule.csv")));
+    let boards = rows(&sandbox.ok("sos --exhaustive 9 --format csv"));
+    assert!(boards.len() > 10_000);
+    for board in boards {
+        let last = board["position"].chars().fold(&states[0], |state, square| {
+            let column = ["on_empty", "on_o", "on_s"][".OS".find(square).unwrap()];
+            &states[state[column].parse::<usize>().unwrap()]
+        });
+        assert_eq!(last["label"], board["outcome"], "{}", board["position"]);
+    }
+}
+
+#[test]
+fn a_long_board_has_a_short_strategy() {
+    let report = Sandbox::new().json("sos 100000 --strategy");
+    let replies = report["boards"][0]["plans"][0]["replies"].as_array().unwrap();
+    let keys = ["letter", "first", "last", "square", "offset", "purpose"];
+    let replies: Vec<_> = replies.iter().map(|reply| keys.map(|key| &reply[key])).collect();
+    let expected = json!([
+        ["S", 1, 3, null, 3, "trap"],
+        ["S", 4, 100000, null, -3, "trap"],
+        ["O", 1, 8, 99997, null, "fork"],
+        ["O", 9, 100000, 4, null, "fork"],
+    ]);
+    assert_eq!(json!(replies), expected);
+}
+
+#[test]
 fn bad_input_gets_one_line() {
     let sandbox = Sandbox::new();
     sandbox.refuses("sos --position 'S. X'", "square 3 is 'X'");
@@ -121,6 +152,10 @@ fn bad_input_gets_one_line() {
     sandbox.refuses("sos --position ''", "at least one square");
     sandbox.refuses("sos S...", "--position");
     sandbox.refuses("sos 0", "at least one square");
+    sandbox.refuses("sos 0 --strategy", "at least one square");
+    sandbox.refuses("sos --strategy", "needs a length");
+    sandbox.refuses("sos 1e9 --strategy", "up to 10,000,000 squares");
+    sandbox.refuses("sos 7 --automaton rule.csv", "goes with --prove");
     sandbox.refuses("sos --exhaustive 30", "needs about");
     sandbox.refuses("sos --exhaustive 1e9", "--position takes any length");
     sandbox.refuses("play sos --position SOS.", "finished");

@@ -13,7 +13,7 @@ use crate::text::number;
 use crate::text::show::{counted, joined, quoted, wrapped};
 
 /// Up to this many lengths are each given their reason and their openings.
-const MOST_EXPLAINED: usize = 40;
+pub const MOST_EXPLAINED: usize = 40;
 /// A longer list of lengths is not spelled out in the CSV's name.
 const LONGEST_NAME: usize = 60;
 
@@ -26,13 +26,19 @@ pub fn tabulate(max: u64, store: &Store, options: &GameOptions) -> Result<()> {
     report.deliver(store, options)
 }
 
-pub fn explain(typed: &str, store: &Store, options: &GameOptions) -> Result<()> {
+/// The lengths in a list, in ascending order.
+pub fn read(typed: &str) -> Result<Vec<u64>> {
     if Board::parse(typed).is_ok() {
         bad_input!("{} is a board, not a length; give it with --position", quoted(typed));
     }
     let mut lengths = number::list(typed)?;
     lengths.sort_unstable();
     lengths.dedup();
+    Ok(lengths)
+}
+
+pub fn explain(typed: &str, store: &Store, options: &GameOptions) -> Result<()> {
+    let lengths = read(typed)?;
     let graded = &lengths[..lengths.partition_point(|&length| length <= LONGEST_GRADED)];
     graded.iter().try_for_each(|&length| Board::check_length(length))?;
     let longest = graded.last().copied().unwrap_or(1);

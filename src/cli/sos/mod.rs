@@ -3,6 +3,9 @@
 mod lengths;
 mod position;
 mod proof;
+mod strategy;
+
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -25,6 +28,7 @@ full board without it is a draw. In a position, . _ and - are empty squares.
 
 Examples:
   gametab sos 4 7 14 2000        empty boards, each with its reason and its openings
+  gametab sos 2000 --strategy    a reply to every opening, and why it wins
   gametab sos --max 20
   gametab sos --position S...
   gametab sos --prove
@@ -34,6 +38,10 @@ pub struct Args {
     #[arg(value_name = "N")]
     lengths: Vec<String>,
 
+    /// Give each board's strategy in words, with a reply to every opening
+    #[arg(long, conflicts_with_all = ["max", "position", "prove", "exhaustive"])]
+    strategy: bool,
+
     /// Tabulate the empty boards of lengths 1 to N
     #[arg(long, value_name = "N", value_parser = number::whole)]
     max: Option<u64>,
@@ -41,6 +49,10 @@ pub struct Args {
     /// Check the pattern rule against the rules of the game, for every length
     #[arg(long)]
     prove: bool,
+
+    /// With --prove, write the rule's automaton to this file, as CSV
+    #[arg(long, value_name = "FILE")]
+    automaton: Option<PathBuf>,
 
     /// Solve all 3^N boards of length N backwards, without the pattern rule
     #[arg(long, value_name = "N", value_parser = number::whole)]
@@ -54,7 +66,14 @@ pub fn run(args: Args) -> Result<Status> {
     let options = &args.game;
     let store = options.open()?;
     if args.prove {
-        return proof::report(options);
+        return proof::report(args.automaton.as_deref(), &store.run, options);
+    } else if args.automaton.is_some() {
+        bad_input!("--automaton goes with --prove");
+    } else if args.strategy {
+        if args.lengths.is_empty() {
+            bad_input!("--strategy needs a length, as in gametab sos 2000 --strategy");
+        }
+        strategy::report(&args.lengths.join(" "), &store.run, options)?;
     } else if let Some(typed) = options.start.text()? {
         position::judge(&Board::parse(&typed)?, &store.run, options)?;
     } else if let Some(length) = args.exhaustive {

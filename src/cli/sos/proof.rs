@@ -1,13 +1,18 @@
 //! `gametab sos --prove`.
 
+use std::io::Write;
+use std::path::Path;
+
 use serde_json::json;
 
 use crate::cli::shared::{Format, GameOptions, Status, print, print_json};
+use crate::disk;
 use crate::error::{Result, bad_input};
-use crate::games::sos::{Law, Proof, Rule, label_name, prove};
+use crate::games::sos::{Law, Proof, Rule, Symbol, label_name, prove};
+use crate::run::Run;
 use crate::text::show::grouped;
 
-pub fn report(options: &GameOptions) -> Result<Status> {
+pub fn report(automaton: Option<&Path>, run: &Run, options: &GameOptions) -> Result<Status> {
     if options.format != Format::Text && !options.json {
         bad_input!("a proof has no rows for --format; use --json");
     }
@@ -53,6 +58,21 @@ pub fn report(options: &GameOptions) -> Result<Status> {
             json!({"preperiod": law.preperiod, "period": law.period, "saltus": 0, "proved": true});
         report["law"] = law.settled().into_iter().map(class).collect();
     }
+    if let Some(path) = automaton {
+        disk::replace(path, run, |out| write_automaton(&rule, out))?;
+        text += &format!("\nThe automaton is in {}.\n", path.display());
+        report["files"] = json!({"automaton": path.to_string_lossy()});
+    }
     if options.json { print_json(&report) } else { print(&text) }?;
     Ok(if counterexample.is_none() { Status::Done } else { Status::Negative })
+}
+
+/// A row for each state: its label, and the states that an empty square, O and S lead to.
+fn write_automaton(Rule { automaton, .. }: &Rule, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "state,label,on_empty,on_o,on_s")?;
+    for (state, &label) in automaton.labels.iter().enumerate() {
+        let [empty, o, s] = Symbol::ALL.map(|symbol| automaton.step(state, symbol));
+        writeln!(out, "{state},{},{empty},{o},{s}", label_name(label))?;
+    }
+    Ok(())
 }

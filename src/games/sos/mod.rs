@@ -2,7 +2,7 @@
 //!
 //! `board` has the rules. `rule` compiles the `patterns` into an `automaton` that judges any board
 //! in one pass, and `proof` checks it against the rules for every length. `exhaustive` knows
-//! nothing of patterns, and solves all the boards of one length.
+//! nothing of patterns, and solves all the boards of one length. `strategy` is for a human reader.
 
 mod automaton;
 mod board;
@@ -14,6 +14,7 @@ mod plain;
 mod play;
 mod proof;
 mod rule;
+mod strategy;
 mod study;
 pub mod tables;
 #[cfg(test)]
@@ -25,5 +26,6 @@ pub use law::{Law, from_the_start};
 pub use play::Game;
 pub use proof::{Proof, prove};
 pub use rule::{Grades, Rule};
+pub use strategy::{Case, Plan, Purpose, Strategy};
 pub use study::{EmptyBoard, LONGEST_GRADED, Study};
 pub use verify::ENTRY;

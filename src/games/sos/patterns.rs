@@ -133,6 +133,15 @@ pub fn automaton(patterns: &[Pattern]) -> Automaton<bool> {
 }
 
 impl Pattern {
+    /// The length of the shortest board that can hold it.
+    pub fn shortest(&self) -> usize {
+        let squares = [&self.head[..], &self.tail].concat();
+        let is_inside = |symbol: &Symbol| *symbol != Symbol::O;
+        let (first, last) =
+            (squares.iter().position(is_inside), squares.iter().rposition(is_inside));
+        first.zip(last).map_or(0, |(first, last)| last + 1 - first)
+    }
+
     /// The length of the shortest match at the start of `squares`.
     #[inline]
     fn length_at(&self, squares: &[Symbol]) -> Option<usize> {
