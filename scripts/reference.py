@@ -36,7 +36,13 @@ TABLES = {
     "boxing-regions-4": "boxing --regions 4",
     "token-8x8": "token --rows 8 --cols 8",
     "wythoff-12x12": "token --rows 12 --cols 12 --piece queen",
+    "node-kayles-grid-3x16": "node-kayles grid:3,n --for 'n in 1..16'",
+    "cram-4x7": "cram --rows 4 --cols 7",
+    "kayles-genus-32": "heap kayles --max 32 --misere --genus",
+    "kayles-quotient": "quotient kayles",
 }
+# These took long runs, so they are left as they are. The manual has their commands.
+LONG_RUNS = {"quotient-census", "results-chomp-openings", "results-grundy"}
 
 
 def compute(line: str) -> bytes:
@@ -51,7 +57,7 @@ def main(arguments: list[str]) -> int:
         print(__doc__, file=sys.stderr)
         return 2
     fresh = {FOLDER / f"{name}.csv": compute(line) for name, line in TABLES.items()}
-    kept = {path: path.read_bytes() for path in FOLDER.glob("*.csv")}
+    kept = {path: path.read_bytes() for path in FOLDER.glob("*.csv") if path.stem not in LONG_RUNS}
     stale = [path for path in sorted(fresh | kept) if fresh.get(path) != kept.get(path)]
     for path in stale:
         name = path.relative_to(ROOT)
