@@ -146,6 +146,7 @@ fn words(purpose: Purpose) -> (&'static str, &'static str) {
         Purpose::Complete => ("complete", "completes SOS"),
         Purpose::Trap => ("trap", "makes the trap"),
         Purpose::Fork => ("fork", "makes a fork"),
+        Purpose::Wait => ("wait", "is safe, and leaves the trap"),
         Purpose::Safe => ("safe", "is safe"),
         Purpose::Block => ("block", "is a block"),
     }

@@ -22,6 +22,8 @@ pub enum Purpose {
     Complete,
     Trap,
     Fork,
+    /// It is safe, and the other player has just made the trap.
+    Wait,
     /// It gives nothing away, which is all that the player with the odd number needs for a draw.
     Safe,
     /// It is safe, and leaves no pattern from which a trap can be forced.
@@ -30,7 +32,7 @@ pub enum Purpose {
 
 impl Purpose {
     pub fn wins(self) -> bool {
-        matches!(self, Purpose::Complete | Purpose::Trap | Purpose::Fork)
+        !matches!(self, Purpose::Safe | Purpose::Block)
     }
 }
 
@@ -157,9 +159,11 @@ impl Player<'_> {
             [SPAN, board.0.len().saturating_sub(SPAN + 1)].into_iter().find(is_fork).map(letter_s)
         };
         let safe = || board.moves().find(|&writing| !board.gives_away(writing));
+        let is_set = matches!(written, [a, b] if a.square.abs_diff(b.square) == SPAN
+            && [a.letter, b.letter] == [Symbol::S; 2]);
         (trap.map(|writing| (writing, Purpose::Trap)))
             .or_else(|| Some((fork()?, Purpose::Fork)))
-            .or_else(|| Some((safe()?, Purpose::Safe)))
+            .or_else(|| Some((safe()?, if is_set { Purpose::Wait } else { Purpose::Safe })))
     }
 
     /// The safe moves that make a trap with an S in `square`, on its left and on its right.
