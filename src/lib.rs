@@ -14,6 +14,7 @@ mod error;
 mod formula;
 mod games;
 mod nimber;
+mod period;
 mod run;
 mod store;
 mod system;

@@ -41,6 +41,7 @@ pub fn check(
         all.failed += found.failed;
         let room = most - all.counterexamples.len();
         all.counterexamples.extend(found.counterexamples.into_iter().take(room));
+        Ok(())
     })?;
     if all.checked == 0 { Err(selection.nothing()) } else { Ok(all) }
 }

@@ -228,6 +228,11 @@ impl Data {
         joined(parts.map(|(field, value)| format!("{} = {value}", printable(&field.name))), ", ")
     }
 
+    /// The same, by the row's number.
+    pub fn name(&self, row: u64) -> Result<String> {
+        Ok(self.name_row(&self.row(row)?.unwrap_or_default()))
+    }
+
     /// Values as a JSON object, keyed by column.
     pub fn json(&self, values: &[Value]) -> serde_json::Value {
         let entries = self.fields.iter().zip(values);

@@ -115,7 +115,10 @@ impl<'a> Pair<'a> {
             Ok(())
         };
         let mut all = Comparison::default();
-        scan(self.tables[side].all(), run, work, |found| all.add(found))?;
+        scan(self.tables[side].all(), run, work, |found| {
+            all.add(found);
+            Ok(())
+        })?;
         if all.compared == 0 {
             let (path_a, path_b) = (a.path().display(), b.path().display());
             let shifted = if self.shift == 0 { "" } else { " after the shift" };

@@ -47,6 +47,8 @@ pub struct Columns {
     pub keys: &'static [Names],
     /// A key of any length, whose columns are this word with 1, 2, … after it.
     pub numbered_key: Option<&'static str>,
+    /// Columns that come right after a key whose names the user chose.
+    pub after_key: &'static [Names],
     /// A column that counts positions by their Grundy value, which is then the key.
     pub count: Option<&'static str>,
     /// Columns that, beside a key, show a line to be a header.
@@ -69,6 +71,7 @@ impl Columns {
     pub const NONE: Columns = Columns {
         keys: &[],
         numbered_key: None,
+        after_key: &[],
         count: None,
         values: &[],
         texts: &[],
@@ -128,7 +131,12 @@ impl Glossary {
             present.min_by_key(|key: &Vec<usize>| std::cmp::Reverse(key.len()))
         };
         let counted = || self.count(|name| place(name).is_some()).and(Some(vec![place(GRUNDY)?]));
-        numbered.find(|key| !key.is_empty()).or_else(listed).or_else(counted)
+        let ends_key = |&length: &usize| {
+            let mut marks = self.0.iter().flat_map(|game| game.after_key);
+            marks.any(|mark| names[length..].iter().take(mark.len()).eq(mark.iter()))
+        };
+        let own = (1..names.len()).find(ends_key).map(|length| (0..length).collect());
+        own.or_else(|| numbered.find(|key| !key.is_empty())).or_else(listed).or_else(counted)
     }
 
     /// Whether a file's only column, by this name, holds values and not keys.

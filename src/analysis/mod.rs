@@ -1,11 +1,13 @@
-//! Conjectures, comparisons and plots. They know tables, and no game: a [`Glossary`] tells them what
+//! Conjectures, guesses, comparisons, slices and plots. They know tables, and no game: a [`Glossary`] tells them what
 //! the columns mean.
 
 pub mod check;
 mod data;
 pub mod diff;
+pub mod export;
 mod formula;
 mod glossary;
+pub mod guess;
 pub mod plot;
 mod scan;
 mod sheet;

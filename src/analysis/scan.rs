@@ -31,7 +31,7 @@ pub fn scan<Tally: Default + Send>(
     rows: Range<u64>,
     run: &Run,
     work: impl Fn(Range<u64>, &mut Tally) -> Result<()> + Sync,
-    mut merge: impl FnMut(Tally),
+    mut merge: impl FnMut(Tally) -> Result<()>,
 ) -> Result<()> {
     let stage = run.stage("rows", rows.end - rows.start).growing(Growth::Even);
     let share = |rows: Range<u64>| -> Result<Tally> {
@@ -44,7 +44,7 @@ pub fn scan<Tally: Default + Send>(
     for round in pieces(rows, 64 * SHARE * run.threads as u64) {
         let shares: Vec<_> = pieces(round, SHARE).collect();
         for tally in run.parallel(|| shares.into_par_iter().map(share).collect::<Vec<_>>()) {
-            merge(tally?);
+            merge(tally?)?;
         }
     }
     Ok(())

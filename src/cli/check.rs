@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::shared::{ColumnsOption, ScanOptions, SelectOptions, Status, print, print_json};
 use crate::analysis::check::{Findings, check};
-use crate::analysis::{Data, Formula, Value};
+use crate::analysis::{Data, Value};
 use crate::error::{Error, Result, refuse};
 use crate::games::glossary;
 use crate::text::number;
@@ -21,9 +21,12 @@ Expressions are exact, and use column names, integers and \"text\":
   + - * / % **      / and % round down, as in Python
   & | << >>         these bind tighter than comparisons; ^ is refused
   == != < <= > >=   && || !   if(c, a, b)
-  xor  gcd  min  max  abs  bitlen  popcount  lowbit  is_pow2  isqrt
+  xor  nim_mul  gcd  min  max  abs  bitlen  popcount  lowbit  isqrt
+  is_pow2  is_square  is_prime  is_fib
+  floor  ceil  sqrt  phi  ratio(a, b)      as in floor(n * phi)
   is_null(x)  len(text)  count(text, piece)  part(text, k)
   g(KEY)            the table's own value at another key; has(KEY) tells if it is there
+  index             the row's place among those chosen, from 1; at(x, i) is x at place i
 
 The exit code is 0 if the conjecture holds, and 1 if it fails.
 
@@ -63,8 +66,9 @@ pub fn run(args: Args) -> Result<Status> {
     }
     let run = args.scan.start()?;
     let data = Data::open(&args.file, args.columns.names(), &glossary(), &run)?;
-    let conjecture = Formula::condition(&args.conjecture, &data)?;
-    let findings = check(&conjecture, &args.rows.select(&data)?, args.show as usize, &run)?;
+    let selection = args.rows.select(&data)?;
+    let conjecture = selection.formula(&args.conjecture, &run)?.into_condition()?;
+    let findings = check(&conjecture, &selection, args.show as usize, &run)?;
     let rows = findings.counterexamples.iter().filter_map(|&row| data.row(row).transpose());
     let rows: Vec<Vec<Value>> = rows.collect::<Result<_>>()?;
     data.require_unchanged()?;

@@ -3,31 +3,54 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use super::shared::{ScanOptions, SelectOptions, guard_output, with_stdout};
-use crate::analysis::Data;
+use super::shared::{ColumnsOption, ScanOptions, SelectOptions, guard_output, with_stdout};
+use crate::analysis::export::{Slice, by_antidiagonals};
+use crate::analysis::{Data, Selection, Value};
 use crate::disk;
-use crate::error::{Result, bad_input};
+use crate::error::{Result, bad_input, refuse};
+use crate::games::glossary;
+use crate::run::Run;
 use crate::table::Table;
 use crate::table::export::{Filter, Rows};
+use crate::text::number;
 
-/// Write a table's rows in another format
+const WIDEST_WRAP: u64 = 1000;
+
+/// Write a table, or any slice of it, in another format
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   gametab export tables/heap-0.6.gtab --format csv -o officers.csv
   gametab export tables/heap-0.77.gtab --format bfile --range 1..100
-  gametab export tables/heap-0.6.gtab --where 'grundy == 0'
+  gametab export tables/heap-0.6.gtab --where 'grundy == 0' --select 'index, n' --format bfile
+  gametab export tables/rule-wythoff.gtab --order antidiagonal --format bfile
+  gametab export tables/heap-0.77.gtab --format latex --wrap 12
   gametab export tables/takeaway.gtab --format npy -o takeaway.npy")]
 pub struct Args {
-    /// A .gtab file
+    /// A .gtab file, a CSV or an OEIS b-file; - reads text from stdin
     file: PathBuf,
 
-    /// The format to write [default: npy if OUT ends in .npy, else csv]
+    /// The format to write [default: npy if OUT ends in .npy, latex with --wrap, else csv]
     #[arg(long, value_enum)]
     format: Option<Format>,
 
+    /// The columns to write, such as 'index, y - x as gap' [default: all]
+    #[arg(long, value_name = "EXPR [as NAME], …", allow_hyphen_values = true)]
+    select: Option<String>,
+
     #[command(flatten)]
     rows: SelectOptions,
+
+    /// The order of the rows
+    #[arg(long, value_enum, default_value_t)]
+    order: Order,
+
+    /// In LaTeX, write a sequence in rows of P
+    #[arg(long, value_name = "P", value_parser = number::positive)]
+    wrap: Option<u64>,
+
+    #[command(flatten)]
+    columns: ColumnsOption,
 
     /// Write to this file, not to stdout
     #[arg(short, long, value_name = "OUT")]
@@ -42,12 +65,19 @@ enum Format {
     Csv,
     Bfile,
     Npy,
+    Latex,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Order {
+    #[default]
+    Key,
+    #[value(alias = "antidiagonals")]
+    Antidiagonal,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let extension = args.output.as_ref().and_then(|path| path.extension());
-    let usual = if extension.is_some_and(|e| e == "npy") { Format::Npy } else { Format::Csv };
-    let format = args.format.unwrap_or(usual);
+    let format = args.format()?;
     match &args.output {
         Some(path) => guard_output(path, &[&args.file])?,
         None if format == Format::Npy && io::stdout().is_terminal() => {
@@ -56,25 +86,73 @@ pub fn run(args: Args) -> Result<()> {
         None => {}
     }
     let run = args.scan.start()?;
-    let data = Data::from(Table::open(&args.file)?);
-    let Some(table) = data.table() else { unreachable!("the data is a table") };
-    let selection = args.rows.select(&data)?;
-    // Counting first also finds any error in --where before a byte is written.
-    let is_counted = selection.has_condition() || format == Format::Npy;
-    let count = if is_counted { selection.count(&run)? } else { 0 };
-    let filter: Filter = &|rows| selection.spans(rows);
-    let filter = selection.has_condition().then_some(filter);
-    let rows = Rows { table, spans: &[selection.rows()], filter, run: &run };
+    let data = Data::open(&args.file, args.columns.names(), &glossary(), &run)?;
+    let (mut selection, mut select) = (args.rows.select(&data)?, args.select);
+    if args.order == Order::Antidiagonal {
+        by_antidiagonals(&mut selection, &run)?;
+        if select.is_none() && (format == Format::Bfile || args.wrap.is_some()) {
+            select = terms_of_array(&selection, &run)?;
+        }
+    }
+    let is_as_stored = select.is_none() && args.order == Order::Key && format != Format::Latex;
+    let slice = Slice::new(&selection, select.as_deref(), &run)?;
     let write = |out: &mut (dyn Write + Send)| {
-        let written = match format {
-            Format::Csv => rows.csv(out),
-            Format::Bfile => rows.bfile(out),
-            Format::Npy => rows.npy(count, out),
+        let written = match (data.table(), format, args.wrap) {
+            (Some(table), ..) if is_as_stored => as_stored(table, &selection, format, &run, out),
+            (.., Some(width)) => slice.wrapped_latex(width as usize, out),
+            (_, Format::Csv, _) => slice.csv(out),
+            (_, Format::Bfile, _) => slice.bfile(out),
+            (_, Format::Npy, _) => slice.npy(out),
+            (_, Format::Latex, _) => slice.latex(out),
         };
-        table.require_unchanged().and(written)
+        data.require_unchanged().and(written)
     };
     match &args.output {
         None => with_stdout(write),
         Some(path) => disk::replace(path, &run, write),
+    }
+}
+
+impl Args {
+    fn format(&self) -> Result<Format> {
+        let extension = self.output.as_ref().and_then(|path| path.extension());
+        match (self.format, self.wrap) {
+            (_, Some(width)) if width > WIDEST_WRAP => refuse!("--wrap goes up to {WIDEST_WRAP}"),
+            (None | Some(Format::Latex), Some(_)) => Ok(Format::Latex),
+            (Some(_), Some(_)) => bad_input!("--wrap is for --format latex"),
+            (Some(format), None) => Ok(format),
+            (None, None) if extension.is_some_and(|e| e == "npy") => Ok(Format::Npy),
+            (None, None) => Ok(Format::Csv),
+        }
+    }
+}
+
+/// The columns of an array as a sequence. The OEIS counts from 0 if the keys do, and else from 1.
+fn terms_of_array(selection: &Selection, run: &Run) -> Result<Option<String>> {
+    let (data, index) = (selection.data(), selection.index());
+    let corner = data.row(selection.places(run)?.row(1))?.unwrap_or_default();
+    let back = u8::from(corner.first() == Some(&Value::Number(0)));
+    Ok(data
+        .value_column()
+        .map(|value| format!("{index} - {back} as n, {}", data.fields()[value].name)))
+}
+
+fn as_stored(
+    table: &Table,
+    selection: &Selection,
+    format: Format,
+    run: &Run,
+    out: &mut dyn Write,
+) -> Result<()> {
+    // Counting first also finds any error in --where before a byte is written.
+    let is_counted = selection.has_condition() || format == Format::Npy;
+    let count = if is_counted { selection.count(run)? } else { 0 };
+    let filter: Filter = &|rows| selection.spans(rows);
+    let filter = selection.has_condition().then_some(filter);
+    let rows = Rows { table, spans: &[selection.rows()], filter, run };
+    match format {
+        Format::Bfile => rows.bfile(out),
+        Format::Npy => rows.npy(count, out),
+        _ => rows.csv(out),
     }
 }

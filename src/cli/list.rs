@@ -7,8 +7,8 @@ use super::shared::Status;
 use super::subcommand::Subcommand;
 use super::{
     basic, boxing, check, checkdigit, chomp, coinrow, completions, diff, export, fifteen, get,
-    graph, heap, info, merge, nim, plot, rule, sos, staircase, sweep, takeaway, token, tournament,
-    verify,
+    graph, guess, heap, info, merge, nim, plot, rule, sos, staircase, sweep, takeaway, token,
+    tournament, verify,
 };
 use crate::error::Result;
 use crate::games;
@@ -34,7 +34,7 @@ Games:
 Small games:
 SMALL GAMESTables:
   info, get, export, verify      Describe, look up, convert and check a table
-  check, diff, plot              Test a conjecture, compare, draw
+  guess, check, diff, plot       Find a law, test it, compare, draw
   sweep, merge                   Classify many heap games, on many machines
 More: play, checkdigit, completions, --version
 
@@ -76,6 +76,7 @@ fn tools() -> Vec<Subcommand> {
         Subcommand::new("get", get::run),
         Subcommand::new("export", export::run),
         Subcommand::new("verify", verify::run),
+        Subcommand::new("guess", guess::run),
         Subcommand::new("check", check::run),
         Subcommand::new("diff", diff::run),
         Subcommand::new("plot", plot::run),

@@ -30,14 +30,18 @@ pub struct Args {
 
 pub fn run(Args { files, output }: Args) -> Result<()> {
     let run = signalled_run(1)?;
-    let (plan, findings) = sweep::merge(files.iter().map(Table::open))?;
+    let census = sweep::merge(files.iter().map(Table::open))?;
     if output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
         guard_output(&output, &files.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
-        let table = plan.table(&findings, None)?;
+        let table = census.table(None)?;
         let rows = 0..table.rows();
         disk::replace(&output, &run, |out| Rows::new(&table, &[rows], &run).csv(out))?;
     } else {
-        sweep::store_merged(&plan, &findings, &output, &run)?;
+        sweep::store_merged(&census, &output, &run)?;
     }
-    print(&format!("Merged {} into {}\n", counted(findings.len() as u64, "game"), output.display()))
+    print(&format!(
+        "Merged {} into {}\n",
+        counted(census.rows().count() as u64, "game"),
+        output.display()
+    ))
 }

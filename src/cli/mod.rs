@@ -13,6 +13,7 @@ mod fifteen;
 mod get;
 mod graph;
 mod graph_kayles;
+mod guess;
 mod heap;
 mod info;
 mod list;

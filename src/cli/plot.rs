@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::shared::{ColumnsOption, ScanOptions, SelectOptions, guard_output};
 use crate::analysis::Data;
-use crate::analysis::plot::{Kind, Request, draw};
+use crate::analysis::plot::{Format, Kind, Request, draw};
 use crate::disk;
 use crate::error::{Result, bad_input};
 use crate::games::{self, glossary};
@@ -13,7 +13,7 @@ use crate::text::show::quoted;
 
 const SIDES: std::ops::RangeInclusive<u64> = 200..=5000;
 
-/// Draw the picture that suits a table, as a PNG or an SVG
+/// Draw the picture that suits a table, as a PNG, an SVG or a PDF
 #[derive(clap::Args)]
 #[command(after_help = "\
 A sequence is drawn against n with its period marked, and as a density if it is long. A table with
@@ -23,12 +23,13 @@ Examples:
   gametab plot tables/heap-0.77.gtab -o kayles.png
   gametab plot tables/heap-0.6.gtab --kind histogram --log-y -o officers.svg
   gametab plot tables/takeaway.gtab --y 'grundy - bitlen(n)' --log-x -o excess.png
+  gametab plot tables/rule-wythoff.gtab --aspect equal --title '' -o wythoff.pdf
   gametab plot tables/chomp-3x100.gtab --x row3 --y 'row1 - row2' -o chomp.png")]
 pub struct Args {
     /// A .gtab file, a CSV or an OEIS b-file; - reads text from stdin
     file: PathBuf,
 
-    /// The picture to write: OUT.png or OUT.svg
+    /// The picture to write: OUT.png, OUT.svg or OUT.pdf
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 
@@ -67,13 +68,31 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Picture")]
     title: Option<String>,
 
-    /// The width and the height, in pixels
-    #[arg(long, value_name = "WxH", default_value = "1600x1000", value_parser = size)]
-    #[arg(help_heading = "Picture")]
-    size: [u32; 2],
+    /// The name of the axis across [default: its expression]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Picture")]
+    xlabel: Option<String>,
+
+    /// The name of the axis up
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Picture")]
+    ylabel: Option<String>,
+
+    /// With equal, a step is as long across as up
+    #[arg(long, value_enum, default_value_t, help_heading = "Picture")]
+    aspect: Aspect,
+
+    /// The width and the height, in pixels; a PDF has 200 to the inch [default: 1600x1000]
+    #[arg(long, value_name = "WxH", value_parser = size, help_heading = "Picture")]
+    size: Option<[u32; 2]>,
 
     #[command(flatten)]
     scan: ScanOptions,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Aspect {
+    #[default]
+    Auto,
+    Equal,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -102,23 +121,36 @@ impl From<KindName> for Kind {
 
 pub fn run(args: Args) -> Result<()> {
     guard_output(&args.output, &[&args.file])?;
-    let extension = args.output.extension().unwrap_or_default().to_ascii_lowercase();
-    if extension != "png" && extension != "svg" {
-        bad_input!("{} should end in .png or .svg", args.output.display());
-    }
+    let format = match args.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => Format::Png,
+        Some("svg") => Format::Svg,
+        Some("pdf") => Format::Pdf,
+        _ => bad_input!("{} should end in .png, .svg or .pdf", args.output.display()),
+    };
     let run = args.scan.start()?;
     let data = Data::open(&args.file, args.columns.names(), &glossary(), &run)?;
     let selection = args.rows.select(&data)?;
-    let title = args.title.unwrap_or_else(|| match &args.rows.condition {
-        Some(condition) => format!("{}, where {condition}", title(&data)),
-        None => title(&data),
-    });
-    let (kind, x, y, colour) = (args.kind.map(Kind::from), args.x, args.y, args.colour);
-    let request = Request { kind, x, y, colour, is_log: [args.log_x, args.log_y] };
+    let request = Request {
+        kind: args.kind.map(Kind::from),
+        x: args.x,
+        y: args.y,
+        colour: args.colour,
+        is_log: [args.log_x, args.log_y],
+        title: args.title.unwrap_or_else(|| match &args.rows.condition {
+            Some(condition) => format!("{}, where {condition}", title(&data)),
+            None => title(&data),
+        }),
+        labels: [args.xlabel, args.ylabel],
+        is_equal: args.aspect == Aspect::Equal,
+        pixels: args.size,
+    };
     disk::replace(&args.output, &run, |out| {
-        let scene = draw(&selection, &request, &glossary(), &title, args.size, &run)?;
+        let scene = draw(&selection, &request, &glossary(), &run)?;
         data.require_unchanged()?;
-        Ok(if extension == "png" { scene.png(out) } else { scene.svg(out) }?)
+        if let Some(letter) = scene.lacking_letter().filter(|_| !matches!(format, Format::Svg)) {
+            run.note(format_args!("The built-in font has no {letter}; an SVG would keep it."));
+        }
+        Ok(scene.write_as(format, out)?)
     })
 }
 

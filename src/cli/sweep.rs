@@ -4,7 +4,7 @@ use super::heap;
 use super::shared::{GameOptions, TableReport, seconds};
 use crate::error::{Result, bad_input};
 use crate::games::heap::quotient::USUAL_MAX;
-use crate::games::heap::sweep::{Games, Question, Shard, Sweep};
+use crate::games::heap::sweep::{CODE, Games, Question, Shard, Sweep};
 use crate::run::Run;
 use crate::text::show::{counted, grouped};
 use crate::text::{file, number};
@@ -18,16 +18,25 @@ same folder finished is not solved again.
 
 Examples:
   gametab sweep '0.???' '4.???' --max 20000
+  gametab sweep 'allbut:a,b' --for 'a in 1..20, b in a+1..20' --max 5000 --patterns
   gametab sweep @games.txt --max 1e6 --shard 2/8
   gametab sweep '0.??' --quotient --time-limit 2")]
 pub struct Args {
     /// Rules, in which ? is any octal digit; or @FILE, with a list of them
     #[arg(value_name = "PATTERN", required = true)]
-    patterns: Vec<String>,
+    games: Vec<String>,
+
+    /// A family: loops for the names in the rules, such as 'a in 1..9, b in a+1..9'
+    #[arg(long = "for", value_name = "LOOPS")]
+    loops: Option<String>,
 
     /// Solve each game up to heap N at most
     #[arg(long, value_name = "N", value_parser = number::whole, required_unless_present = "quotient")]
     max: Option<u64>,
+
+    /// Also report a period that has a saltus, or is only observed
+    #[arg(long, conflicts_with = "quotient")]
+    patterns: bool,
 
     /// Seek each game's misère quotient
     #[arg(long)]
@@ -50,7 +59,6 @@ pub fn run(args: Args) -> Result<()> {
         bad_input!("a sweep has no position; gametab heap judges one");
     }
     let store = args.game.open()?;
-    let games = read(&args.patterns, &store.run)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let max_n = args.max.unwrap_or(USUAL_MAX);
     let (question, heading) = if args.quotient {
@@ -61,10 +69,25 @@ pub fn run(args: Args) -> Result<()> {
             format!("Misère quotients, in {time_limit} s each"),
         )
     } else {
-        (Question::Period { max_n }, format!("Sweep to heap {}", grouped(max_n)))
+        let question = if args.patterns {
+            Question::Pattern { max_n, patterns: true }
+        } else {
+            Question::Period { max_n }
+        };
+        (question, format!("Sweep to heap {}", grouped(max_n)))
     };
-    let Sweep { table, name, periodic } =
-        Sweep::run(&args.patterns, games, question, shard, &store)?;
+    let games = match (&args.loops, &args.games[..]) {
+        (None, patterns) => read(patterns, &store.run)?,
+        (Some(loops), [rules]) => Games::of_family(
+            rules,
+            loops,
+            &[&[CODE], question.column_names()].concat(),
+            &store.run,
+        )?,
+        (Some(_), _) => bad_input!("--for takes one family of rules, such as 'sub:a,b'"),
+    };
+    let Sweep { table, name, periodic, observed } =
+        Sweep::run(&args.games, games, question, shard, &store)?;
     let part = args.shard.map(|shard| format!(", shard {} of {}", shard.index, shard.count));
     let (games, part) = (counted(table.rows(), "game"), part.unwrap_or_default());
     let title = format!("{heading}{part}: {games}");
@@ -75,6 +98,10 @@ pub fn run(args: Args) -> Result<()> {
         report.summary += "The others are undecided; each has its last partial quotient.\n";
     }
     report.fact("periodic", periodic);
+    if args.patterns {
+        report.summary += &format!("Only observed: {}.\n", grouped(observed));
+        report.fact("observed", observed);
+    }
     report.deliver(&store, &args.game)
 }
 

@@ -1,6 +1,7 @@
 //! Loops, such as `k in 1..x, l in {0, k, 2*k} if l < y`: reading them, and running them.
 
 use super::parse::{Parser, Scope};
+use super::term::{Term, Type};
 use super::token::Token;
 use super::tree::Node;
 use crate::error::{Error, Result};
@@ -35,10 +36,12 @@ pub struct Variables {
 impl Scope for Variables {
     const OPERAND: &'static str = "a name";
 
-    fn resolve(&mut self, name: &str) -> Result<Option<(Node, bool)>> {
+    fn resolve(&mut self, name: &str) -> Result<Option<Term>> {
         let constant = || self.constants.iter().find(|(known, _)| known == name);
         let slot = self.names.iter().position(|known| known == name).map(Node::Variable);
-        Ok(slot.or_else(|| Some(Node::Number(constant()?.1))).map(|node| (node, false)))
+        Ok(slot
+            .or_else(|| Some(Node::Number(constant()?.1)))
+            .map(|node| Term::leaf(node, Type::Whole)))
     }
 
     fn unknown(&self, name: &str) -> String {

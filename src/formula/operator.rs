@@ -2,7 +2,7 @@
 
 pub type Exact = Result<i128, &'static str>;
 
-const OVERFLOW: &str = "overflow: a result is beyond ±2^127";
+pub const OVERFLOW: &str = "overflow: a result is beyond ±2^127";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unary {
@@ -12,6 +12,9 @@ pub enum Unary {
     Lowbit,
     IsPow2,
     Isqrt,
+    IsSquare,
+    IsPrime,
+    IsFib,
 }
 
 impl Unary {
@@ -26,6 +29,19 @@ impl Unary {
             Unary::IsPow2 => (a > 0 && size.is_power_of_two()).into(),
             Unary::Isqrt if a < 0 => return Err("isqrt of a negative number"),
             Unary::Isqrt => size.isqrt(),
+            Unary::IsSquare | Unary::IsPrime | Unary::IsFib if a < 0 => 0,
+            Unary::IsSquare => (size.isqrt().pow(2) == size).into(),
+            Unary::IsPrime => {
+                let number = size.try_into().or(Err("is_prime goes up to 2^64-1"))?;
+                primal_check::miller_rabin(number).into()
+            }
+            Unary::IsFib => {
+                let (mut this, mut next) = (0, 1_u128);
+                while this < size {
+                    (this, next) = (next, next.saturating_add(this));
+                }
+                (this == size).into()
+            }
         };
         result.try_into().or(Err(OVERFLOW))
     }
@@ -47,6 +63,7 @@ pub enum Binary {
     Min,
     Max,
     Gcd,
+    NimMul,
     Equal,
     Unequal,
     Less,
@@ -63,6 +80,7 @@ impl Binary {
             Divide | Modulo if b == 0 => return Err("division by zero"),
             Power if b < 0 => return Err("a negative exponent"),
             ShiftLeft | ShiftRight if b < 0 => return Err("a shift by a negative number"),
+            NimMul if a < 0 || b < 0 => return Err("nim_mul of a negative number"),
             Add => a.checked_add(b),
             Subtract => a.checked_sub(b),
             Multiply => a.checked_mul(b),
@@ -79,6 +97,7 @@ impl Binary {
             Min => Some(a.min(b)),
             Max => Some(a.max(b)),
             Gcd => gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
+            NimMul => nim_product(a as u128, b as u128).try_into().ok(),
             Equal => Some((a == b).into()),
             Unequal => Some((a != b).into()),
             Less => Some((a < b).into()),
@@ -93,6 +112,23 @@ impl Binary {
         use Binary::*;
         matches!(self, Equal | Unequal | Less | AtMost | Greater | AtLeast)
     }
+
+    /// Whether it may give a number that is not whole, when it is given one.
+    pub fn takes_surds(self) -> bool {
+        use Binary::*;
+        matches!(self, Add | Subtract | Multiply | Modulo | Power | Min | Max)
+    }
+}
+
+/// Conway's product. For F = 2^2^k, F times a smaller number is the usual product, and F·F = 3F/2.
+fn nim_product(a: u128, b: u128) -> u128 {
+    if a < 2 || b < 2 {
+        return a * b;
+    }
+    let half = (128 - (a | b).leading_zeros()).next_power_of_two() / 2;
+    let ([a1, a0], [b1, b0]) = [a, b].map(|k| [k >> half, k & ((1 << half) - 1)]).into();
+    let (low, high) = (nim_product(a0, b0), nim_product(a1, b1));
+    (nim_product(a0 ^ a1, b0 ^ b1) ^ low) << half ^ low ^ nim_product(high, 1 << (half - 1))
 }
 
 pub fn gcd(mut a: u128, mut b: u128) -> u128 {
@@ -104,4 +140,32 @@ pub fn gcd(mut a: u128, mut b: u128) -> u128 {
         };
     }
     a
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nim_multiplication_follows_its_definition() {
+        let mut table = [[0; 32]; 32];
+        for (a, b) in (0..32).flat_map(|a| (0..32).map(move |b| (a, b))) {
+            let pairs = (0..a).flat_map(|c| (0..b).map(move |d| (c, d)));
+            let options =
+                Vec::from_iter(pairs.map(|(c, d)| table[c][b] ^ table[a][d] ^ table[c][d]));
+            table[a][b] = (0..).find(|value| !options.contains(value)).unwrap();
+            assert_eq!(Binary::NimMul.apply(a as i128, b as i128), Ok(table[a][b]));
+        }
+        assert_eq!(Binary::NimMul.apply(1 << 64, 1 << 64), Ok(3 << 63));
+    }
+
+    #[test]
+    fn the_tests_of_numbers_find_the_known_ones() {
+        let count = |test: Unary| (-9..=100_000).map(|n| test.apply(n).unwrap()).sum::<i128>();
+        assert_eq!([Unary::IsSquare, Unary::IsPrime, Unary::IsFib].map(count), [317, 9592, 25]);
+        // A strong pseudoprime to the first nine prime bases, and the last prime below 2^64.
+        assert_eq!(Unary::IsPrime.apply(3_825_123_056_546_413_051), Ok(0));
+        assert_eq!(Unary::IsPrime.apply((1 << 64) - 59), Ok(1));
+        assert_eq!(Unary::IsFib.apply(i128::MAX), Ok(0));
+    }
 }

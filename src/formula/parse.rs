@@ -1,26 +1,16 @@
 //! Reading an expression by precedence climbing, and checking its names and types on the way.
 
-use super::operator::{Binary, Unary};
+use super::operator::Binary;
+use super::surd::Surd;
+use super::term::{Term, Type};
 use super::token::{Syntax, Token};
-use super::tree::Node;
+use super::tree::{Node, Rounding};
 use crate::error::{Result, refuse};
-use crate::text::show::{counted, grouped, joined, quoted};
+use crate::text::show::grouped;
 
 pub const LONGEST: usize = 50_000;
 /// Operations inside one another. Each term of a chain like `a + b + c` adds one.
 const DEEPEST: usize = 500;
-
-const UNARY: [(&str, Unary); 6] = [
-    ("abs", Unary::Abs),
-    ("bitlen", Unary::Bitlen),
-    ("popcount", Unary::Popcount),
-    ("lowbit", Unary::Lowbit),
-    ("is_pow2", Unary::IsPow2),
-    ("isqrt", Unary::Isqrt),
-];
-const VARIADIC: [(&str, Binary); 4] =
-    [("xor", Binary::Xor), ("gcd", Binary::Gcd), ("min", Binary::Min), ("max", Binary::Max)];
-const TABLE_FUNCTIONS: [&str; 6] = ["g", "has", "is_null", "len", "count", "part"];
 
 /// How tightly `not` binds, and how tightly the signs and `!` do.
 const NOT: u8 = 3;
@@ -57,8 +47,7 @@ pub trait Scope {
     /// What a message calls a name: `a column`.
     const OPERAND: &'static str;
 
-    /// The node for a name, and whether it gives text.
-    fn resolve(&mut self, name: &str) -> Result<Option<(Node, bool)>>;
+    fn resolve(&mut self, name: &str) -> Result<Option<Term>>;
 
     /// The complaint about a name that stands for nothing.
     fn unknown(&self, name: &str) -> String;
@@ -74,25 +63,19 @@ pub trait Lookup {
     /// The number for [`Node::Word`].
     fn word(&mut self, text: &str) -> usize;
 
-    /// The names of the key's columns as a list, and whether each holds text.
-    fn key(&self) -> (String, Vec<bool>);
+    /// The names of the key's columns as a list, and what each holds.
+    fn key(&self) -> (String, Vec<Type>);
 
     fn require_unique_keys(&self) -> Result<()>;
 
     /// The column that `g` reads.
     fn value_column(&self) -> Option<usize>;
 
-    /// Prepares to read `column`, and tells whether it holds text.
-    fn read(&mut self, column: usize) -> Result<bool>;
-}
+    /// Prepares to read `column`, and tells what it holds.
+    fn read(&mut self, column: usize) -> Result<Type>;
 
-/// A part of the formula.
-struct Term {
-    node: Node,
-    is_text: bool,
-    /// The byte at which it starts.
-    at: usize,
-    depth: usize,
+    /// Prepares for [`Node::Place`] and [`Node::At`].
+    fn count_places(&mut self);
 }
 
 pub struct Parser<'a, S> {
@@ -102,6 +85,8 @@ pub struct Parser<'a, S> {
     pub tokens: Vec<(usize, Token<'a>)>,
     pub next: usize,
     pub scope: S,
+    /// A number with the square root of the expression under way, if it has one so far.
+    root: Surd,
 }
 
 impl<'a, S: Scope> Parser<'a, S> {
@@ -110,23 +95,28 @@ impl<'a, S: Scope> Parser<'a, S> {
             let what = if syntax == Syntax::Expression { "an expression" } else { "rules" };
             refuse!("{what} may have up to {} characters", grouped(LONGEST as u64));
         }
-        Ok(Parser { typed, syntax, tokens: syntax.tokens(typed)?, next: 0, scope })
+        Ok(Parser { typed, syntax, tokens: syntax.tokens(typed)?, next: 0, scope, root: 0.into() })
     }
 
-    /// Reads all of the text as one expression, and tells whether that gives text.
-    pub fn whole(&mut self) -> Result<(Node, bool)> {
-        let Term { node, is_text, .. } = self.expression(0, 0)?;
+    /// Reads one expression, of any type.
+    pub fn term(&mut self) -> Result<Term> {
+        self.root = Surd::from(0);
+        self.expression(0, 0)
+    }
+
+    /// Fails unless all of the text has been read.
+    pub fn finish(&self) -> Result<()> {
         match self.peek() {
-            (_, Token::End) => Ok((node, is_text)),
+            (_, Token::End) => Ok(()),
             (at, Token::Symbol(")")) => self.fail(at, "this bracket was never opened"),
             (at, _) => self.fail(at, "expected an operator"),
         }
     }
 
-    /// Reads an expression that gives a number.
+    /// Reads an expression that gives a whole number.
     pub fn number(&mut self) -> Result<Node> {
-        let term = self.expression(0, 0)?;
-        self.require(&term, false).map(|()| term.node)
+        let term = self.term()?;
+        self.require(&term, false).map(|()| term.whole().node)
     }
 
     /// Reads one or more of those, with commas between them.
@@ -162,18 +152,18 @@ impl<'a, S: Scope> Parser<'a, S> {
 
     fn operand(&mut self, nesting: usize) -> Result<Term> {
         let (at, token) = self.peek();
-        let leaf = |node, is_text| Term { node, is_text, at, depth: 0 };
+        let leaf = |node, gives| Term { node, gives, at, depth: 0 };
         self.next += 1;
         match token {
-            Token::Number(number) => Ok(leaf(Node::Number(number), false)),
+            Token::Number(number) => Ok(leaf(Node::Number(number), Type::Whole)),
             Token::Text(text) if let Some(table) = self.scope.table() => {
-                Ok(leaf(Node::Word(table.word(text)), true))
+                Ok(leaf(Node::Word(table.word(text)), Type::Text))
             }
             Token::Name(name) if self.take("(") => {
                 let arguments = self.arguments(nesting)?;
                 self.call(&name.to_lowercase(), at, arguments)
             }
-            Token::Name(name) => self.name(name, at).map(|(node, is_text)| leaf(node, is_text)),
+            Token::Name(name) => self.name(name, at),
             Token::Symbol("(") => {
                 let inner = self.expression(0, nesting)?;
                 self.expect(")", "expected an operator or )")?;
@@ -187,7 +177,7 @@ impl<'a, S: Scope> Parser<'a, S> {
                     "+" => Binary::Add,
                     _ => Binary::Equal,
                 };
-                self.binary(operator, leaf(Node::Number(0), false), inner)
+                self.binary(operator, leaf(Node::Number(0), Type::Whole), inner)
             }
             _ => self.fail(at, &format!("expected a number, {} or (", S::OPERAND)),
         }
@@ -205,124 +195,89 @@ impl<'a, S: Scope> Parser<'a, S> {
         Ok(arguments)
     }
 
-    fn name(&mut self, name: &str, at: usize) -> Result<(Node, bool)> {
-        match (self.scope.resolve(name)?, &*name.to_lowercase()) {
-            (Some(found), _) => Ok(found),
-            (None, word @ ("true" | "false")) => Ok((Node::Number((word == "true").into()), false)),
-            (None, _) => self.fail(at, &self.scope.unknown(name)),
-        }
-    }
-
-    fn call(&mut self, name: &str, at: usize, arguments: Vec<Term>) -> Result<Term> {
-        if let Some(&(_, operator)) = VARIADIC.iter().find(|function| function.0 == name) {
-            let mut terms = arguments.into_iter();
-            let Some(first) = terms.next().filter(|_| terms.len() > 0) else {
-                return self.fail(at, &format!("{name} takes at least 2 arguments"));
-            };
-            let folded = terms.try_fold(first, |left, right| self.binary(operator, left, right))?;
-            return Ok(Term { at, ..folded });
-        }
-        let depth = arguments.iter().map(|term| term.depth).max().unwrap_or(0) + 1;
-        self.within_depth(depth, at)?;
-        let is_text = |place: usize| arguments.get(place).is_some_and(|term| term.is_text);
-        let (first, second) = (is_text(0), is_text(1));
-        let (node, is_text) = match name {
-            "if" => (Node::If(self.exactly(name, at, arguments, [false, second, second])?), second),
-            _ if let Some(&(_, operator)) = UNARY.iter().find(|function| function.0 == name) => {
-                let [inner] = *self.exactly(name, at, arguments, [false])?;
-                (Node::Unary(operator, inner.into()), false)
+    fn name(&mut self, name: &str, at: usize) -> Result<Term> {
+        let term = match (self.scope.resolve(name)?, &*name.to_lowercase()) {
+            (Some(found), _) => found,
+            (None, word @ ("true" | "false")) => {
+                Term::leaf(Node::Number((word == "true").into()), Type::Whole)
             }
-            _ if self.scope.table().is_none() || !TABLE_FUNCTIONS.contains(&name) => {
-                let more = self.scope.table().map(|_| TABLE_FUNCTIONS).into_iter().flatten();
-                let known = UNARY.map(|f| f.0).into_iter().chain(VARIADIC.map(|f| f.0));
-                let (name, known) = (quoted(name), joined(known.chain(["if"]).chain(more), ", "));
-                return self.fail(at, &format!("unknown function {name}; there are {known}"));
+            (None, "phi") => Term::leaf(Node::Surd(Surd::PHI.into()), Type::Surd),
+            (None, "index") if let Some(table) = self.scope.table() => {
+                table.count_places();
+                Term::leaf(Node::Place, Type::Whole)
             }
-            "is_null" => {
-                let [inner] = *self.exactly(name, at, arguments, [first])?;
-                (Node::IsNull(inner.into()), false)
-            }
-            "len" => {
-                let [text] = *self.exactly(name, at, arguments, [true])?;
-                (Node::Length(text.into()), false)
-            }
-            "count" => (Node::Count(self.exactly(name, at, arguments, [true, true])?), false),
-            "part" => (Node::Part(self.exactly(name, at, arguments, [true, false])?), false),
-            "has" => (Node::Has(self.key(name, at, arguments)?), false),
-            _ => {
-                let Some(column) = self.table().value_column() else {
-                    return self.fail(at, "this table has only keys; has(…) looks for one");
-                };
-                (Node::Lookup(column, self.key(name, at, arguments)?), self.table().read(column)?)
-            }
+            (None, _) => return self.fail(at, &self.scope.unknown(name)),
         };
-        Ok(Term { node, is_text, at, depth })
+        self.with_root(Term { at, ..term })
     }
 
-    fn table(&mut self) -> &mut dyn Lookup {
-        self.scope.table().expect("only a table has its functions")
-    }
-
-    /// The arguments of a function that takes text where `texts` says so, and else numbers.
-    fn exactly<const N: usize>(
-        &self,
-        name: &str,
-        at: usize,
-        arguments: Vec<Term>,
-        texts: [bool; N],
-    ) -> Result<Box<[Node; N]>> {
-        let Ok(terms) = <[Term; N]>::try_from(arguments) else {
-            return self.fail(at, &format!("{name} takes {}", counted(N as u64, "argument")));
-        };
-        terms.iter().zip(texts).try_for_each(|(term, is_text)| self.require(term, is_text))?;
-        Ok(Box::new(terms.map(|term| term.node)))
-    }
-
-    fn key(&mut self, name: &str, at: usize, arguments: Vec<Term>) -> Result<Vec<Node>> {
-        let (names, texts) = self.table().key();
-        if arguments.len() != texts.len() {
-            return self.fail(at, &format!("{name} takes this table's key: {name}({names})"));
+    /// Notes the square root in a constant, and refuses a second one.
+    pub(super) fn with_root(&mut self, term: Term) -> Result<Term> {
+        if let Some(surd) = term.constant().filter(|surd| surd.parts()[3] != 0) {
+            self.root.with_one_root(surd)?;
+            self.root = surd;
         }
-        self.table().require_unique_keys()?;
-        arguments.iter().zip(texts).try_for_each(|(term, is_text)| self.require(term, is_text))?;
-        Ok(arguments.into_iter().map(|term| term.node).collect())
+        Ok(term.folded())
     }
 
-    fn binary(&self, operator: Binary, left: Term, right: Term) -> Result<Term> {
-        let on_text = left.is_text && matches!(operator, Binary::Equal | Binary::Unequal);
+    pub(super) fn binary(&self, operator: Binary, left: Term, right: Term) -> Result<Term> {
+        let on_text =
+            left.gives == Type::Text && matches!(operator, Binary::Equal | Binary::Unequal);
         self.require(&left, on_text).and(self.require(&right, on_text))?;
         let (at, depth) = (left.at, left.depth.max(right.depth) + 1);
         self.within_depth(depth, right.at)?;
-        let node = match [left.node, right.node] {
-            [Node::Number(a), Node::Number(b)] if let Ok(result) = operator.apply(a, b) => {
-                Node::Number(result)
+        let right = if operator == Binary::Power { right.whole() } else { right };
+        if left.gives != Type::Surd && right.gives != Type::Surd {
+            let node = match [left.node, right.node] {
+                [Node::Number(a), Node::Number(b)] if let Ok(result) = operator.apply(a, b) => {
+                    Node::Number(result)
+                }
+                nodes => Node::Binary(operator, nodes.into()),
+            };
+            return Ok(Term { node, gives: Type::Whole, at, depth });
+        }
+        let surd = |node| Term { node, gives: Type::Surd, at, depth }.folded();
+        match operator {
+            Binary::Divide => {
+                Ok(surd(Node::Ratio([left.node, right.node].into())).rounded(Rounding::Floor))
             }
-            nodes => Node::Binary(operator, nodes.into()),
-        };
-        Ok(Term { node, is_text: false, at, depth })
+            _ if operator.compares() => {
+                let sign = self.binary(Binary::Subtract, left, right)?.rounded(Rounding::Sign);
+                self.binary(operator, sign, Term::leaf(Node::Number(0), Type::Whole))
+            }
+            _ if operator.takes_surds() => {
+                Ok(surd(Node::Binary(operator, [left.node, right.node].into())))
+            }
+            _ => self.binary(operator, left.whole(), right.whole()),
+        }
     }
 
     fn logical(&self, both: bool, left: Term, right: Term) -> Result<Term> {
         self.require(&left, false).and(self.require(&right, false))?;
         let (at, depth) = (left.at, left.depth.max(right.depth) + 1);
         self.within_depth(depth, right.at)?;
-        let truth = match right.node {
+        let truth = match right.whole().node {
             node @ Node::Binary(operator, _) if operator.compares() => node,
             node => Node::Binary(Binary::Unequal, [node, Node::Number(0)].into()),
         };
         let [yes, no] = if both { [truth, Node::Number(0)] } else { [Node::Number(1), truth] };
-        Ok(Term { node: Node::If([left.node, yes, no].into()), is_text: false, at, depth })
+        Ok(Term {
+            node: Node::If([left.whole().node, yes, no].into()),
+            gives: Type::Whole,
+            at,
+            depth,
+        })
     }
 
-    fn require(&self, term: &Term, is_text: bool) -> Result<()> {
-        match (term.is_text, is_text) {
+    pub(super) fn require(&self, term: &Term, is_text: bool) -> Result<()> {
+        match (term.gives == Type::Text, is_text) {
             (true, false) => self.fail(term.at, "expected a number, but this is text"),
             (false, true) => self.fail(term.at, "expected text, as in \"P\", but this is a number"),
             _ => Ok(()),
         }
     }
 
-    fn within_depth(&self, depth: usize, at: usize) -> Result<()> {
+    pub(super) fn within_depth(&self, depth: usize, at: usize) -> Result<()> {
         if depth <= DEEPEST {
             return Ok(());
         }

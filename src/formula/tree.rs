@@ -1,9 +1,20 @@
 //! An expression once it has been parsed.
 
-use super::operator::{Binary, Exact, Unary};
-use crate::error::{Error, Result};
+use super::operator::{Binary, Unary};
+use super::surd::Surd;
+use crate::error::{Error, Result, bad_input};
 
-#[derive(Debug)]
+/// How a surd becomes a whole number.
+#[derive(Clone, Copy, Debug)]
+pub enum Rounding {
+    Floor,
+    Ceiling,
+    Sign,
+    /// It must be one already.
+    None,
+}
+
+#[derive(Clone, Debug)]
 pub enum Node {
     Number(i128),
     /// An index into the formula's words.
@@ -25,24 +36,66 @@ pub enum Node {
     Lookup(usize, Vec<Node>),
     /// Whether a row has this key.
     Has(Vec<Node>),
+    /// The row's place among those chosen.
+    Place,
+    /// The first on the row whose place is the second.
+    At(Box<[Node; 2]>),
+    /// These three give surds. They stand under a `Rounded`, or at the root of what is drawn.
+    Surd(Box<Surd>),
+    Sqrt(Box<Node>),
+    Ratio(Box<[Node; 2]>),
+    Rounded(Rounding, Box<Node>),
 }
 
 impl Node {
     /// The value of an expression that has only numbers in it, with these for its variables.
     pub fn value(&self, slots: &[i128]) -> Result<i128> {
-        self.exact(slots).map_err(|cause| Error::Input(cause.to_owned()))
-    }
-
-    fn exact(&self, slots: &[i128]) -> Exact {
-        match self {
+        let exact = match self {
             Node::Number(number) => Ok(*number),
             Node::Variable(slot) => Ok(slots[*slot]),
-            Node::Unary(operator, inner) => operator.apply(inner.exact(slots)?),
+            Node::Unary(operator, inner) => operator.apply(inner.value(slots)?),
             Node::Binary(operator, pair) => {
-                operator.apply(pair[0].exact(slots)?, pair[1].exact(slots)?)
+                operator.apply(pair[0].value(slots)?, pair[1].value(slots)?)
             }
-            Node::If(parts) => parts[if parts[0].exact(slots)? != 0 { 1 } else { 2 }].exact(slots),
+            Node::If(parts) => {
+                return parts[if parts[0].value(slots)? != 0 { 1 } else { 2 }].value(slots);
+            }
+            Node::Rounded(rounding, inner) => {
+                return rounding.apply(inner.surd(&|node| node.value(slots))?);
+            }
             _ => Err("this needs a table"),
+        };
+        exact.map_err(|cause| Error::Input(cause.to_owned()))
+    }
+
+    /// The value of an expression that may have surds in it. `whole` evaluates its other parts.
+    pub fn surd(&self, whole: &dyn Fn(&Node) -> Result<i128>) -> Result<Surd> {
+        match self {
+            Node::Surd(surd) => Ok(**surd),
+            Node::Sqrt(inner) => inner.surd(whole)?.sqrt(),
+            Node::Ratio(pair) => pair[0].surd(whole)?.over(pair[1].surd(whole)?),
+            Node::Unary(Unary::Abs, inner) => {
+                let inner = inner.surd(whole)?;
+                inner.times(inner.sign()?.into())
+            }
+            Node::Binary(Binary::Power, pair) => pair[0].surd(whole)?.power(whole(&pair[1])?),
+            Node::Binary(operator, pair) if operator.takes_surds() => {
+                pair[0].surd(whole)?.apply(*operator, pair[1].surd(whole)?)
+            }
+            Node::If(parts) => parts[if whole(&parts[0])? != 0 { 1 } else { 2 }].surd(whole),
+            _ => whole(self).map(Surd::from),
+        }
+    }
+}
+
+impl Rounding {
+    pub fn apply(self, surd: Surd) -> Result<i128> {
+        match (self, surd.whole()) {
+            (Rounding::Sign, _) => surd.sign(),
+            (_, Some(whole)) => Ok(whole),
+            (Rounding::Floor, _) => surd.floor(),
+            (Rounding::Ceiling, _) => surd.plus(1.into())?.floor(),
+            (Rounding::None, _) => bad_input!("{surd} is not a whole number; use floor or ceil"),
         }
     }
 }

@@ -26,3 +26,10 @@ pub fn of_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     digest.truncate(16);
     digest
 }
+
+/// The same after the first words of `text`, as in `grid-3-n-5f0c…`.
+pub fn named(text: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let words = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    format!("{words:.40}-{}", of_lines(lines))
+}

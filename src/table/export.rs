@@ -148,7 +148,8 @@ pub fn check_bfile(header: &Header) -> Result<()> {
     let numbers = header.columns.iter().take_while(|c| c.kind == Kind::Integer && !c.is_nullable());
     if header.key.arity() != 1 || numbers.count() < 2 {
         bad_input!(
-            "a b-file holds one number for each n, and this table does not; use --format csv"
+            "a b-file holds one number for each n, and this table does not; use --format csv, \
+             or export --select"
         );
     }
     Ok(())

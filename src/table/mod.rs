@@ -10,7 +10,7 @@ mod layout;
 mod lookup;
 mod map;
 mod medium;
-mod npy;
+pub(crate) mod npy;
 mod reader;
 #[cfg(test)]
 mod tests;

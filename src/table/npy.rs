@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::export::Rows;
-use super::{Cell, Column, Kind, NULL, Source};
+use super::{Column, Kind, NULL, Source};
 use crate::error::{Result, refuse};
 use crate::text::show::joined;
 
 /// How a column is laid out in the array.
 #[derive(Clone, Copy)]
-enum Layout {
+pub enum Layout {
     /// As in the table, in this many bytes.
     Unsigned(usize),
     /// 64 bits, with −1 for a null. Keys are signed so that `n - 12` does not wrap.
@@ -23,7 +23,7 @@ impl Rows<'_> {
     /// `count` is the number of rows, which the header must state before them.
     pub fn npy(self, count: u64, out: &mut dyn Write) -> Result<()> {
         let layouts = self.layouts()?;
-        out.write_all(&header(&self.table.header().columns, &layouts, count))?;
+        out.write_all(&header(self.table.columns(), &layouts, count))?;
         self.write(out, |codes, bytes| {
             for (place, (&code, layout)) in codes.iter().zip(&layouts).enumerate() {
                 match *layout {
@@ -33,11 +33,7 @@ impl Rows<'_> {
                     }
                     Layout::Signed => bytes.extend(code.to_le_bytes()),
                     Layout::Text(length) => {
-                        let end = bytes.len() + 4 * length;
-                        if let Cell::Text(text) = self.table.cell(place, code)? {
-                            text.chars().for_each(|c| bytes.extend(u32::from(c).to_le_bytes()));
-                        }
-                        bytes.resize(end, 0);
+                        push_text(&self.table.cell(place, code)?.to_string(), length, bytes);
                     }
                 }
             }
@@ -78,14 +74,21 @@ impl Rows<'_> {
     }
 }
 
+/// Appends a field of [`Layout::Text`].
+pub fn push_text(text: &str, length: usize, bytes: &mut Vec<u8>) {
+    let end = bytes.len() + 4 * length;
+    text.chars().for_each(|c| bytes.extend(u32::from(c).to_le_bytes()));
+    bytes.resize(end, 0);
+}
+
 /// The magic, the version and a Python dictionary, padded to a multiple of 64 bytes.
-fn header(columns: &[Column], layouts: &[Layout], count: u64) -> Vec<u8> {
-    let fields = columns.iter().zip(layouts).map(|(column, layout)| {
+pub fn header<'a>(names: impl Iterator<Item = &'a str>, layouts: &[Layout], count: u64) -> Vec<u8> {
+    let fields = names.zip(layouts).map(|(name, layout)| {
         let spell = |c: char| match c {
             'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => c.to_string(),
             _ => format!("\\U{:08x}", u32::from(c)),
         };
-        let name: String = column.name.chars().map(spell).collect();
+        let name: String = name.chars().map(spell).collect();
         match layout {
             Layout::Unsigned(width) => format!("('{name}', '<u{width}')"),
             Layout::Signed => format!("('{name}', '<i8')"),

@@ -47,6 +47,25 @@ pub fn joined<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// Multiples of things, such as `x - 2*y + 3`, with these signs. A constant is a multiple of no text.
+pub fn sum(terms: impl IntoIterator<Item = (i128, String)>, minus: &str, times: &str) -> String {
+    let mut text = String::new();
+    for (factor, thing) in terms.into_iter().filter(|term| term.0 != 0) {
+        text += &match (text.is_empty(), factor < 0) {
+            (true, false) => String::new(),
+            (true, true) => minus.to_owned(),
+            (false, false) => " + ".to_owned(),
+            (false, true) => format!(" {minus} "),
+        };
+        text += &match factor.unsigned_abs() {
+            size if thing.is_empty() => size.to_string(),
+            1 => thing,
+            size => format!("{size}{times}{thing}"),
+        };
+    }
+    text
+}
+
 /// Text with its control characters spelled out, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> String {
     let spell = |c: char| if is_command(c) { c.escape_default().collect() } else { c.to_string() };

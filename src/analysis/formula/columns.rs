@@ -1,41 +1,127 @@
 //! An expression whose names are the columns of one table.
 
+use std::sync::Arc;
+
+use super::places::Places;
 use crate::analysis::Data;
 use crate::analysis::data::names;
-use crate::error::Result;
-use crate::formula::{Lookup, Node, Parser, Scope, Syntax};
-use crate::text::show::quoted;
+use crate::analysis::value::Field;
+use crate::error::{Result, bad_input, refuse};
+use crate::formula::{LONGEST, Lookup, Node, Parser, Scope, Syntax, Term, Token, Type};
+use crate::text::show::{grouped, quoted};
 
 /// A formula whose names and types have been checked against one table.
 pub struct Formula<'a> {
     pub(super) data: &'a Data,
-    pub(super) root: Node,
-    pub(super) is_text: bool,
+    pub(super) term: Term,
     /// The formula's strings, and the labels of its columns.
     pub(super) words: Vec<String>,
+    pub(super) needs: Needs,
+    /// They are there if it needs them.
+    pub(super) places: Option<Arc<Places>>,
 }
 
-impl<'a> Formula<'a> {
-    /// A formula that gives a number or text.
-    pub fn new(typed: &str, data: &'a Data) -> Result<Self> {
-        let mut parser =
-            Parser::new(typed, Syntax::Expression, Columns { data, words: Vec::new() })?;
-        let (root, is_text) = parser.whole()?;
-        Ok(Formula { data, root, is_text, words: parser.scope.words })
-    }
+/// What an expression takes, with the definitions that it uses.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    pub places: bool,
+    /// Whether it reads a column that is not of the key.
+    pub values: bool,
+    /// The tokens of the definitions, as often as they are used.
+    tokens: usize,
 }
 
-struct Columns<'a> {
-    data: &'a Data,
+/// The names that an expression about one table may use.
+#[derive(Clone)]
+pub struct Columns<'a> {
+    pub data: &'a Data,
+    definitions: Vec<Arc<(String, Term, Needs)>>,
     words: Vec<String>,
+    needs: Needs,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(data: &'a Data) -> Self {
+        Columns { data, definitions: Vec::new(), words: Vec::new(), needs: Needs::default() }
+    }
+
+    /// Adds a name, from `NAME=EXPR`.
+    pub fn define(&mut self, typed: &str) -> Result<()> {
+        let (name, expression) = typed.split_once('=').unwrap_or_default();
+        let tokens = self.parser(name).map(|parser| parser.tokens).unwrap_or_default();
+        let [(_, Token::Name(name)), _] = tokens[..] else {
+            bad_input!("{} is not of the form NAME=EXPR", quoted(typed));
+        };
+        if self.has(name) {
+            bad_input!("{} already has a meaning here", quoted(name));
+        }
+        let Formula { term, words, mut needs, .. } = self.formula(expression)?;
+        needs.tokens += self.parser(expression)?.tokens.len();
+        self.definitions.push((name.to_owned(), term, needs).into());
+        self.words = words;
+        Ok(())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.data.column(name).is_some() || self.definitions.iter().any(|known| known.0 == name)
+    }
+
+    pub fn formula(&self, typed: &str) -> Result<Formula<'a>> {
+        let mut parser = self.parser(typed)?;
+        let term = parser.term()?;
+        parser.finish().map(|()| parser.scope.formula_of(term))
+    }
+
+    /// Reads `EXPR [as NAME], …`. An expression with no name goes by its own text.
+    pub fn named_formulas(&self, typed: &str) -> Result<Vec<(String, Formula<'a>)>> {
+        let (mut parser, mut formulas) = (self.parser(typed)?, Vec::new());
+        while formulas.is_empty() || parser.take(",") {
+            let (start, term) = (parser.peek().0, parser.term()?);
+            let mut name = typed[start..parser.peek().0].trim();
+            if parser.take_word("as") {
+                let (_, Token::Name(given) | Token::Text(given)) = parser.peek() else {
+                    return parser.fail(parser.peek().0, "expected a name");
+                };
+                name = given;
+                parser.next += 1;
+            }
+            formulas.push((name.to_owned(), parser.scope.formula_of(term)));
+        }
+        parser.finish().map(|()| formulas)
+    }
+
+    fn parser<'t>(&self, typed: &'t str) -> Result<Parser<'t, Self>> {
+        Parser::new(typed, Syntax::Expression, self.clone())
+    }
+
+    fn formula_of(&self, term: Term) -> Formula<'a> {
+        Formula {
+            data: self.data,
+            term,
+            words: self.words.clone(),
+            needs: self.needs,
+            places: None,
+        }
+    }
 }
 
 impl Scope for Columns<'_> {
     const OPERAND: &'static str = "a column";
 
-    fn resolve(&mut self, name: &str) -> Result<Option<(Node, bool)>> {
+    fn resolve(&mut self, name: &str) -> Result<Option<Term>> {
+        if let Some((_, term, needs)) = self.definitions.iter().map(|d| &**d).find(|d| d.0 == name)
+        {
+            self.needs.places |= needs.places;
+            self.needs.values |= needs.values;
+            self.needs.tokens += needs.tokens;
+            if self.needs.tokens > LONGEST {
+                let most = grouped(LONGEST as u64);
+                refuse!("with its names written out, an expression may have up to {most} parts");
+            }
+            return Ok(Some(term.clone()));
+        }
         let column = self.data.column(name).or(self.data.column(&name.to_lowercase()));
-        column.map(|column| Ok((Node::Variable(column), self.read(column)?))).transpose()
+        column.map(|column| Ok(Term::leaf(Node::Variable(column), self.read(column)?))).transpose()
     }
 
     fn unknown(&self, name: &str) -> String {
@@ -58,8 +144,8 @@ impl Lookup for Columns<'_> {
         })
     }
 
-    fn key(&self) -> (String, Vec<bool>) {
-        (names(self.data.key()), self.data.key().iter().map(|field| field.is_text).collect())
+    fn key(&self) -> (String, Vec<Type>) {
+        (names(self.data.key()), self.data.key().iter().map(type_of).collect())
     }
 
     fn require_unique_keys(&self) -> Result<()> {
@@ -70,12 +156,21 @@ impl Lookup for Columns<'_> {
         self.data.value_column()
     }
 
-    fn read(&mut self, column: usize) -> Result<bool> {
+    fn read(&mut self, column: usize) -> Result<Type> {
         self.data.require_sound(column)?;
+        self.needs.values |= column >= self.data.key().len();
         let field = &self.data.fields()[column];
         for label in &field.labels {
             self.word(label);
         }
-        Ok(field.is_text)
+        Ok(type_of(field))
     }
+
+    fn count_places(&mut self) {
+        self.needs.places = true;
+    }
+}
+
+fn type_of(field: &Field) -> Type {
+    if field.is_text { Type::Text } else { Type::Whole }
 }

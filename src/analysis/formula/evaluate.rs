@@ -5,17 +5,60 @@ use std::ops::Range;
 use super::batch::{self, Batch, Element};
 use super::columns::Formula;
 use super::plain;
-use crate::analysis::{Data, Value};
+use crate::analysis::Value;
 use crate::error::{Error, Result, bad_input};
+use crate::formula::Type;
 
-impl<'a> Formula<'a> {
-    /// A formula that is true or false. Any number but 0 is true.
-    pub fn condition(typed: &str, data: &'a Data) -> Result<Self> {
-        let formula = Formula::new(typed, data)?;
-        if formula.is_text {
+impl Formula<'_> {
+    /// The same, as true or false. Any number but 0 is true.
+    pub fn into_condition(self) -> Result<Self> {
+        if self.is_text() {
             bad_input!("the expression gives text; compare it, as in outcome == \"P\"");
         }
-        Ok(formula)
+        Ok(self.into_whole())
+    }
+
+    /// The same, but an error on a row where it gives a number that is not whole.
+    pub fn into_whole(self) -> Self {
+        Formula { term: self.term.whole(), ..self }
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.term.gives == Type::Text
+    }
+
+    pub fn may_be_fractional(&self) -> bool {
+        self.term.gives == Type::Surd
+    }
+
+    /// Whether it reads more of a row than its key.
+    pub fn reads_values(&self) -> bool {
+        self.needs.values
+    }
+
+    /// Its value on a chosen row. It must not be fractional.
+    pub fn value(&self, row: u64) -> Result<Value<'_>> {
+        plain::value(self, row)
+    }
+
+    /// Its values on the marked ones of `rows`. It must not be fractional.
+    pub fn values(&self, rows: Range<u64>, marks: &[bool]) -> Result<Vec<Value<'_>>> {
+        let (numbers, undecided) = self.numbers(&rows, marks);
+        let value = |number: i64| match self.labels() {
+            Some(labels) => {
+                labels.get(number as usize).map_or(Value::Null, |l| Value::Text(l.into()))
+            }
+            None => Value::Number(number.into()),
+        };
+        let mut values: Vec<Value> = numbers.into_iter().map(value).collect();
+        for index in undecided {
+            values[index] = self.value(rows.start + index as u64)?;
+        }
+        Ok(values
+            .into_iter()
+            .zip(marks)
+            .filter_map(|(value, mark)| mark.then_some(value))
+            .collect())
     }
 
     /// Clears the mark of each of `rows` where the formula is false. Unmarked rows cannot fail.
@@ -38,13 +81,15 @@ impl<'a> Formula<'a> {
     ///
     /// Text comes as its place among [`Formula::labels`].
     pub fn points(&self, rows: Range<u64>, marks: &mut [bool]) -> Result<Vec<f64>> {
-        let (values, undecided) = match self.in_batch::<i64>(&rows, marks) {
-            Some(batch) => batch.values(marks.len()),
-            None => (vec![0; marks.len()], marked(marks)),
-        };
+        let (values, undecided) = self.numbers(&rows, marks);
         let mut points: Vec<f64> = values.into_iter().map(|value| value as f64).collect();
         for index in undecided {
-            match plain::value(self, rows.start + index as u64)? {
+            let row = rows.start + index as u64;
+            if self.may_be_fractional() {
+                points[index] = plain::surd(self, row)?.approximate();
+                continue;
+            }
+            match self.value(row)? {
                 Value::Number(number) => points[index] = number as f64,
                 value if value.is_empty() => marks[index] = false,
                 value => {
@@ -59,7 +104,15 @@ impl<'a> Formula<'a> {
 
     /// What a formula that gives text can give.
     pub fn labels(&self) -> Option<&[String]> {
-        self.is_text.then_some(&self.words)
+        self.is_text().then_some(&self.words)
+    }
+
+    /// What a batch gives for each row, and the marked rows for which that means nothing.
+    fn numbers(&self, rows: &Range<u64>, marks: &[bool]) -> (Vec<i64>, Vec<usize>) {
+        match self.in_batch(rows, marks) {
+            Some(batch) => batch.values(marks.len()),
+            None => (vec![0; marks.len()], marked(marks)),
+        }
     }
 
     pub(super) fn in_batch<T: Element>(
@@ -67,7 +120,7 @@ impl<'a> Formula<'a> {
         rows: &Range<u64>,
         marks: &[bool],
     ) -> Option<Batch<T>> {
-        batch::evaluate(&self.root, self.data.table()?, &self.words, rows.clone(), marks)
+        batch::evaluate(&self.term.node, self.data.table()?, &self.words, rows.clone(), marks)
     }
 }
 

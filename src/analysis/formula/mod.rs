@@ -1,4 +1,4 @@
-//! Exact integer formulas over the columns of a table.
+//! Exact formulas over the columns of a table.
 //!
 //! `plain` defines what a formula means, one row at a time. `batch` works out thousands of rows
 //! at once, and leaves to `plain` each row that might overflow or fail.
@@ -6,10 +6,12 @@
 mod batch;
 mod columns;
 mod evaluate;
+mod places;
 mod plain;
 mod selection;
 #[cfg(test)]
 mod tests;
 
 pub use columns::Formula;
+pub use places::Places;
 pub use selection::Selection;

@@ -1,17 +1,22 @@
 //! What a formula means on one row. Every error that a row can cause arises here.
 
 use super::columns::Formula;
+use super::places::Places;
 use crate::analysis::Value;
 use crate::error::{Error, Result, bad_input};
-use crate::formula::{Binary, Exact, Node};
+use crate::formula::{Binary, Exact, Node, Surd};
 use crate::text::show::{joined, printable, quoted};
 
 pub fn truth(formula: &Formula, row: u64) -> Result<bool> {
-    on_row(formula, row, |row| Ok(row.number(&formula.root)? != 0))
+    on_row(formula, row, |row| Ok(row.number(&formula.term.node)? != 0))
 }
 
 pub fn value<'a>(formula: &'a Formula, row: u64) -> Result<Value<'a>> {
-    on_row(formula, row, |row| row.value(&formula.root))
+    on_row(formula, row, |row| row.value(&formula.term.node))
+}
+
+pub fn surd(formula: &Formula, row: u64) -> Result<Surd> {
+    on_row(formula, row, |row| row.surd(&formula.term.node))
 }
 
 /// Does `work` on a row that is not absent, and names the row in any complaint.
@@ -20,16 +25,21 @@ fn on_row<'a, T>(
     row: u64,
     work: impl FnOnce(&Row<'a>) -> Result<T>,
 ) -> Result<T> {
-    let row = Row { formula, values: formula.data.row(row)?.unwrap_or_default() };
+    let row = Row::new(formula, row)?;
     work(&row).map_err(|error| error.at(format!("at {}", formula.data.name_row(&row.values))))
 }
 
 struct Row<'a> {
     formula: &'a Formula<'a>,
+    number: u64,
     values: Vec<Value<'a>>,
 }
 
 impl<'a> Row<'a> {
+    fn new(formula: &'a Formula, number: u64) -> Result<Self> {
+        Ok(Row { formula, number, values: formula.data.row(number)?.unwrap_or_default() })
+    }
+
     fn value(&self, node: &Node) -> Result<Value<'a>> {
         let exact = |result: Exact| result.map_err(|cause| Error::Input(cause.to_owned()));
         let number = match node {
@@ -56,8 +66,28 @@ impl<'a> Row<'a> {
                     None => bad_input!("g({}) is outside the table", joined(key, ", ")),
                 };
             }
+            Node::Place => self.places().of(self.number).into(),
+            Node::At(pair) => {
+                let (place, places) = (self.number(&pair[1])?, self.places());
+                if !(1..=places.count.into()).contains(&place) {
+                    bad_input!("at(…, {place}) is outside the rows chosen, 1 to {}", places.count);
+                }
+                return Row::new(self.formula, places.row(place as u64))?.value(&pair[0]);
+            }
+            Node::Rounded(rounding, inner) => rounding.apply(self.surd(inner)?)?,
+            Node::Surd(_) | Node::Sqrt(_) | Node::Ratio(_) => {
+                unreachable!("surds are rounded first")
+            }
         };
         Ok(Value::Number(number))
+    }
+
+    fn surd(&self, node: &Node) -> Result<Surd> {
+        node.surd(&|node| self.number(node))
+    }
+
+    fn places(&self) -> &Places {
+        self.formula.places.as_ref().expect("a formula has the places that it needs")
     }
 
     /// A value that is not null.

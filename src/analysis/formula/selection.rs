@@ -1,8 +1,10 @@
-//! The rows that `--range` and `--where` choose.
+//! The rows that `--range` and `--where` choose, and the names that `--let` gives.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::{Arc, OnceLock};
 
-use super::columns::Formula;
+use super::columns::{Columns, Formula};
+use super::places::Places;
 use crate::analysis::scan::{BATCH, count, pieces, scan};
 use crate::analysis::{Data, Value};
 use crate::error::{Error, Result, bad_input};
@@ -11,26 +13,79 @@ use crate::table::partition_point;
 use crate::text::show::printable;
 
 pub struct Selection<'a> {
-    data: &'a Data,
+    columns: Columns<'a>,
     rows: Range<u64>,
     condition: Option<Formula<'a>>,
+    /// They are counted when first needed.
+    places: OnceLock<Arc<Places>>,
 }
 
 impl<'a> Selection<'a> {
-    /// The rows whose first column lies in `range`, and where `condition` is true.
+    /// The rows whose first column lies in `range`, and where `condition` is true. Each of
+    /// `definitions` is `NAME=EXPR`.
     pub fn new(
         data: &'a Data,
+        definitions: &[String],
         range: Option<RangeInclusive<u64>>,
         condition: Option<&str>,
     ) -> Result<Self> {
-        let condition = condition.map(|typed| Formula::condition(typed, data)).transpose();
+        let mut columns = Columns::new(data);
+        for typed in definitions {
+            columns.define(typed).map_err(|error| error.at("--let"))?;
+        }
+        let condition = condition.map(|typed| columns.formula(typed)?.into_condition()).transpose();
         let condition = condition.map_err(|error| error.at("--where"))?;
+        if condition.as_ref().is_some_and(|condition| condition.needs.places) {
+            bad_input!("--where cannot use index or at, which count the rows that it chooses");
+        }
         let rows = range.map_or(Ok(data.all()), |range| rows_in(data, range))?;
-        Ok(Selection { data, rows, condition })
+        Ok(Selection { columns, rows, condition, places: OnceLock::new() })
     }
 
     pub fn data(&self) -> &'a Data {
-        self.data
+        self.columns.data
+    }
+
+    /// How an expression asks for the row's place. A column or a definition may have taken `index`.
+    pub fn index(&self) -> &'static str {
+        if self.columns.has("index") { "index()" } else { "index" }
+    }
+
+    /// A formula for the chosen rows.
+    pub fn formula(&self, typed: &str, run: &Run) -> Result<Formula<'a>> {
+        self.placed(self.columns.formula(typed)?, run)
+    }
+
+    /// The formulas of `EXPR [as NAME], …`, with their names.
+    pub fn named_formulas(&self, typed: &str, run: &Run) -> Result<Vec<(String, Formula<'a>)>> {
+        let formulas = self.columns.named_formulas(typed)?.into_iter();
+        formulas.map(|(name, formula)| Ok((name, self.placed(formula, run)?))).collect()
+    }
+
+    fn placed(&self, formula: Formula<'a>, run: &Run) -> Result<Formula<'a>> {
+        let places = formula.needs.places.then(|| self.places(run).cloned()).transpose()?;
+        Ok(Formula { places, ..formula })
+    }
+
+    /// The chosen rows, in order. None is an error.
+    pub fn places(&self, run: &Run) -> Result<&Arc<Places>> {
+        if let Some(places) = self.places.get() {
+            return Ok(places);
+        }
+        let mut places = Places::default();
+        let work = |rows, spans: &mut Vec<_>| self.spans(rows).map(|more| spans.extend(more));
+        scan(self.rows(), run, work, |spans| {
+            spans.into_iter().try_for_each(|rows| places.push(rows, run))
+        })?;
+        if places.count == 0 {
+            return Err(self.nothing());
+        }
+        Ok(self.places.get_or_init(|| places.finished().into()))
+    }
+
+    /// Gives the chosen rows other places.
+    pub fn reorder(&mut self, places: Places) {
+        self.places = Arc::new(places).into();
     }
 
     /// The rows among which the chosen ones lie.
@@ -44,7 +99,7 @@ impl<'a> Selection<'a> {
 
     /// Marks the chosen ones among a batch of [`Selection::rows`].
     pub fn marks(&self, rows: Range<u64>) -> Result<Vec<bool>> {
-        let mut marks = self.data.present(rows.clone())?;
+        let mut marks = self.data().present(rows.clone())?;
         if let Some(condition) = &self.condition {
             condition.retain(rows, &mut marks).map_err(|error| error.at("--where"))?;
         }
@@ -69,13 +124,16 @@ impl<'a> Selection<'a> {
     pub fn count(&self, run: &Run) -> Result<u64> {
         let mut all = 0;
         let work = |rows, sum: &mut u64| self.marks(rows).map(|marks| *sum += count(&marks));
-        scan(self.rows(), run, work, |sum| all += sum)?;
+        scan(self.rows(), run, work, |sum| {
+            all += sum;
+            Ok(())
+        })?;
         if all == 0 { Err(self.nothing()) } else { Ok(all) }
     }
 
     /// The error for having chosen no row.
     pub fn nothing(&self) -> Error {
-        let path = self.data.path().display();
+        let path = self.data().path().display();
         Error::Input(match self.condition {
             Some(_) if !self.rows.is_empty() => format!("--where selects no row of {path}"),
             _ => format!("{path} has no rows"),

@@ -1,25 +1,32 @@
 use std::ops::Range;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::batch::Element;
-use super::{Formula, plain};
+use super::{Formula, Selection, plain};
 use crate::analysis::{Data, Value};
 use crate::error::Result;
 use crate::run::Run;
 use crate::table::{Column, Header, Key, NULL, Writer};
 use crate::testing::seeded;
 
+static RUN: LazyLock<Run> = LazyLock::new(Run::default);
+
 fn sheet(text: &str) -> Data {
-    Data::from_text(text, Path::new("t.csv"), &Run::default()).unwrap()
+    Data::from_text(text, Path::new("t.csv"), &RUN).unwrap()
 }
 
 fn on_seven(typed: &str) -> String {
     let data = sheet("n,grundy,outcome,period\n7,2,N,\n8,0,P,4");
     let shown = |formula: Formula| plain::value(&formula, 0).map(|value| value.to_string());
-    Formula::new(typed, &data).and_then(shown).unwrap_or_else(|error| error.to_string())
+    formula(typed, &data).and_then(shown).unwrap_or_else(|error| error.to_string())
+}
+
+fn formula<'a>(typed: &str, data: &'a Data) -> Result<Formula<'a>> {
+    Selection::new(data, &[], None, None)?.formula(typed, &RUN).map(Formula::into_whole)
 }
 
 #[test]
@@ -48,6 +55,17 @@ fn formulas_mean_what_they_do_in_python() {
         ("g(n + 1) == 0 && has(8) && !has(9) && outcome != 'P'", "1"),
         ("part('2:13 4:1', 2) + is_null(part('2:13', 3))", "14"),
         ("is_null(period) + len(\"é..\") + count('S.S', 'S')", "6"),
+        ("floor(n * phi) * 100 + ceil(n * phi)", "1112"),
+        ("floor(-n * sqrt(2)) * 100 + ceil(ratio(-n, 2))", "-1003"),
+        ("n * (1 + sqrt(5)) / 2", "11"),
+        ("floor(ratio(n, 2) * 4) + floor(n / 2 * 4)", "26"),
+        ("phi ** 2 == phi + 1 && phi ** -1 < ratio(5, 8) && sqrt(20) == 4 * phi - 2", "1"),
+        ("ratio(phi ** n - (1 - phi) ** n, sqrt(5))", "13"),
+        ("floor(100 * (n * phi % 1)) + floor(abs(min(1 - phi, if(n, -sqrt(5), 0))))", "34"),
+        ("floor(sqrt(n)) + floor(sqrt(ratio(n + 2, 4))) + xor(sqrt(n + 9), 1)", "8"),
+        ("floor(10 ** 30 * sqrt(2))", "1414213562373095048801688724209"),
+        ("is_prime(n) + is_square(n + 2) + is_fib(n + 1) + 10 * nim_mul(2, 2, 2)", "13"),
+        ("index * 100 + at(n + index(), index + 1)", "110"),
     ] {
         assert_eq!(on_seven(typed), value, "{typed}");
     }
@@ -66,6 +84,12 @@ fn a_failure_names_its_row() {
         ("isqrt(-n)", "isqrt of a negative"),
         ("g(n - 12)", "g(-5) is outside the table"),
         ("period > 1", "period is empty"),
+        ("n * phi", "(7+7*sqrt(5))/2 is not a whole number"),
+        ("floor(sqrt(n) + phi)", "sqrt(7) and sqrt(5) are two different square roots"),
+        ("floor(sqrt(n * phi))", "sqrt takes a whole number or a ratio"),
+        ("floor(ratio(phi, n - 7))", "division by zero"),
+        ("floor(phi ** (n * 100))", "overflow"),
+        ("at(n, 3)", "at(…, 3) is outside the rows chosen"),
     ] {
         assert!(on_seven(typed).starts_with(&format!("at n = 7: {cause}")), "{typed}");
     }
@@ -153,9 +177,9 @@ fn formulas() -> impl Strategy<Value = String> {
         let (a, b, c) = (inner.clone(), inner.clone(), inner);
         prop_oneof![
             6 => (a.clone(), symbols, b.clone()).prop_map(|(a, op, b)| format!("(({a}){op}({b}))")),
-            2 => ("-|!|abs|bitlen|popcount|lowbit|is_pow2|isqrt", a.clone())
+            2 => ("-|!|abs|bitlen|popcount|lowbit|is_pow2|isqrt|is_square|is_fib", a.clone())
                 .prop_map(|(f, a)| format!("{f}({a})")),
-            2 => ("xor|gcd|min|max", a.clone(), b.clone()).prop_map(|(f, a, b)| format!("{f}({a},{b})")),
+            2 => ("xor|gcd|min|max|nim_mul", a.clone(), b.clone()).prop_map(|(f, a, b)| format!("{f}({a},{b})")),
             1 => a.clone().prop_map(|a| format!("g({a} ,1)")),
             1 => (a, b, c).prop_map(|(a, b, c)| format!("if({a},{b},{c})")),
         ]
@@ -185,7 +209,7 @@ proptest! {
         let typed = if nullable { typed } else { typed.replace("period", "n") };
         let typed = if key.arity() == 2 { typed } else { typed.replace(" ,1", "") };
         let (data, rows) = (stored(key, scale, nullable), rows.0..rows.1);
-        let formula = Formula::new(&typed, &data).unwrap();
+        let formula = formula(&typed, &data).unwrap();
         prop_assert!(agrees::<u8>(&formula, rows.clone()) && agrees::<u16>(&formula, rows.clone()));
         prop_assert!(agrees::<i32>(&formula, rows.clone()) && agrees::<i64>(&formula, rows.clone()));
 

@@ -1,24 +1,73 @@
-//! Axes over whole numbers: their scale, their ticks and their bins.
+//! Axes: their scale, their ticks and their bins.
 
 use crate::text::show::grouped;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Scale {
+    #[default]
+    Linear,
+    Log,
+    /// log(1 + value), which has a place for 0.
+    ShiftedLog,
+}
+
+impl Scale {
+    /// For values from `least` on.
+    pub fn new(is_log: bool, least: f64) -> Scale {
+        match (is_log, least > 0.0) {
+            (false, _) => Scale::Linear,
+            (true, true) => Scale::Log,
+            (true, false) => Scale::ShiftedLog,
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Axis {
     pub name: String,
     /// The values at its two ends.
     pub ends: [f64; 2],
-    /// The scale is log(1 + value), which has a place for 0.
-    pub is_log: bool,
+    pub scale: Scale,
+    /// Whether its values may lie between whole numbers.
+    pub is_fractional: bool,
     pub is_reversed: bool,
     /// For text, what 0, 1, … stand for.
     pub labels: Option<Vec<String>>,
 }
 
 impl Axis {
+    pub fn is_log(&self) -> bool {
+        self.scale != Scale::Linear
+    }
+
+    /// Whether its bins each hold equally many whole numbers.
+    pub fn has_even_steps(&self) -> bool {
+        !self.is_log() && !self.is_fractional
+    }
+
+    /// Its name, and its scale if that is not the usual one.
+    pub fn title(&self) -> String {
+        let scale = match self.scale {
+            Scale::Linear => "",
+            Scale::Log => " (log scale)",
+            Scale::ShiftedLog => " (log scale, shifted by 1)",
+        };
+        format!("{}{scale}", self.name).trim().to_owned()
+    }
+
+    /// How long it is, on its own scale.
+    pub fn length(&self) -> f64 {
+        self.stretched(self.ends[1]) - self.stretched(self.ends[0])
+    }
+
     /// The axis with room beyond its ends: half a step, or 2% if that is more.
     pub fn padded(mut self) -> Self {
         let [low, high] = self.ends.map(|end| self.stretched(end));
-        let least = if self.is_log { 0.1 } else { 0.5 };
+        let least = match () {
+            () if self.is_fractional && high > low => 0.0,
+            () if self.is_log() => 0.1,
+            () => 0.5,
+        };
         // The last term is for numbers too large for half a step to show.
         let room = ((high - low) * 0.02).max(least).max(high.abs() * 1e-14);
         self.ends = [low - room, high + room].map(|end| self.unstretched(end));
@@ -39,13 +88,15 @@ impl Axis {
         if let Some(labels) = &self.labels {
             return (0..).map(f64::from).zip(labels.iter().cloned()).filter(on_axis).collect();
         }
-        let powers = (0..39).map(|exponent| 10_f64.powi(exponent));
+        let powers =
+            (if self.is_fractional { -39 } else { 0 }..39).map(|exponent| 10_f64.powi(exponent));
         let marks = |factors: &[f64]| -> Vec<f64> {
             let all = powers.clone().flat_map(|power| factors.iter().map(move |f| f * power));
-            all.filter(|mark| (low..=high).contains(mark)).collect()
+            let least = if self.scale == Scale::Log { low } else { low.max(1.0) };
+            all.filter(|mark| (least..=high).contains(mark)).collect()
         };
         let (fine, decades) = (marks(&[1.0, 2.0, 5.0]), marks(&[1.0]));
-        let values: Vec<f64> = if self.is_log && fine.len() > 2 {
+        let values: Vec<f64> = if self.is_log() && fine.len() > 2 {
             // On a long axis, 1 is too near to 0 for both to be labelled.
             let zero = (low <= 0.0 && decades.len() < 6).then_some(0.0);
             let marks = if fine.len() <= most { fine } else { decades };
@@ -60,11 +111,11 @@ impl Axis {
         values.into_iter().map(|value| (value, numeral(value, is_large))).filter(on_axis).collect()
     }
 
-    /// At most `most` bins over the axis. Unless it is logarithmic, each holds equally many whole
+    /// At most `most` bins over the axis. Where they can, they hold equally many whole
     /// numbers, for uneven bins would draw stripes that are not in the data.
     pub fn bins(&self, most: usize) -> Bins {
         let [low, high] = self.ends;
-        let (start, width, count) = if self.is_log && high > low {
+        let (start, width, count) = if !self.has_even_steps() && high > low {
             let [low, high] = self.ends.map(|end| self.stretched(end));
             (low, (high - low) / most as f64, most)
         } else {
@@ -72,16 +123,25 @@ impl Axis {
             let width = (span / most as f64).ceil();
             (low - 0.5, width, (span / width).ceil() as usize)
         };
-        let axis = Axis { is_log: self.is_log && high > low, ..self.clone() };
+        let axis =
+            Axis { scale: if high > low { self.scale } else { Scale::Linear }, ..self.clone() };
         Bins { axis, start, width, per_unit: width.recip(), count }
     }
 
     fn stretched(&self, value: f64) -> f64 {
-        if self.is_log { value.abs().ln_1p().copysign(value) } else { value }
+        match self.scale {
+            Scale::Linear => value,
+            Scale::Log => value.ln(),
+            Scale::ShiftedLog => value.abs().ln_1p().copysign(value),
+        }
     }
 
     fn unstretched(&self, value: f64) -> f64 {
-        if self.is_log { value.abs().exp_m1().copysign(value) } else { value }
+        match self.scale {
+            Scale::Linear => value,
+            Scale::Log => value.exp(),
+            Scale::ShiftedLog => value.abs().exp_m1().copysign(value),
+        }
     }
 }
 
@@ -111,13 +171,16 @@ impl Bins {
 }
 
 /// `25,000`, or `2.5×10⁴` on an axis that `is_large`.
-fn numeral(value: f64, is_large: bool) -> String {
+pub fn numeral(value: f64, is_large: bool) -> String {
     let sign = if value < 0.0 { "−" } else { "" };
     let scientific = format!("{:.12e}", value.abs());
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
     let mantissa = mantissa.trim_end_matches('0').trim_end_matches('.');
-    if !is_large || value.abs() < 100.0 || mantissa.len() > 4 {
-        return format!("{sign}{}", grouped(value.abs() as u128));
+    let rounded: f64 = scientific.parse().unwrap_or_default();
+    if rounded.fract() != 0.0 {
+        return format!("{sign}{rounded}");
+    } else if !is_large || value.abs() < 100.0 || mantissa.len() > 4 {
+        return format!("{sign}{}", grouped(value.abs().round() as u128));
     }
     let raised = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
     let exponent: String = exponent.chars().filter_map(raised).collect();
@@ -130,18 +193,21 @@ mod tests {
     use super::*;
 
     fn labels(ends: [f64; 2], is_log: bool) -> String {
-        let ticks = Axis { ends, is_log, ..Axis::default() }.padded().ticks(5);
+        let (scale, is_fractional) = (Scale::new(is_log, ends[0]), ends[1].fract() != 0.0);
+        let ticks = Axis { ends, scale, is_fractional, ..Axis::default() }.padded().ticks(5);
         ticks.into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
-    fn ticks_are_round_whole_numbers() {
+    fn ticks_are_round_numbers() {
         assert_eq!(labels([0.0, 2.0], false), "0 1 2");
         assert_eq!(labels([7.0, 7.0], false), "7");
         assert_eq!(labels([-20e3, 20e3], false), "−20,000 −10,000 0 10,000 20,000");
         assert_eq!(labels([0.0, 1.5e7], false), "0 5×10⁶ 10⁷ 1.5×10⁷");
         assert_eq!(labels([0.0, 2000.0], true), "0 1 10 100 1000");
         assert_eq!(labels([1.0, 20.0], true), "1 2 5 10 20");
+        assert_eq!(labels([1.6, 1.635], false), "1.6 1.61 1.62 1.63");
+        assert_eq!(labels([0.001, 1.5], true), "0.001 0.01 0.1 1");
     }
 
     #[test]

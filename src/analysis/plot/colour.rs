@@ -7,14 +7,14 @@ pub const CLEAR: Colour = [0; 4];
 pub const WHITE: Colour = [255; 4];
 pub const INK: Colour = [34, 34, 34, 255];
 pub const GRID: Colour = [232, 232, 232, 255];
-pub const BLUE: Colour = [0, 114, 178, 255];
-/// For P-positions.
-pub const RED: Colour = [213, 94, 0, 255];
+pub const BLUE: Colour = [66, 146, 198, 255];
+/// For P-positions. It is darker than any colour beside it.
+pub const RED: Colour = [128, 0, 16, 255];
 pub const GREEN: Colour = [0, 158, 115, 255];
-pub const GREY: Colour = [150, 150, 150, 255];
+pub const GREY: Colour = [190, 190, 190, 255];
 
-/// Okabe and Ito's palette.
-const CATEGORIES: [Colour; 7] = [
+/// After Okabe and Ito's palette.
+pub const CATEGORIES: [Colour; 7] = [
     BLUE,
     RED,
     GREEN,
@@ -48,19 +48,8 @@ pub fn ramp(fraction: f64) -> Colour {
     [mix(0), mix(1), mix(2), 255]
 }
 
-/// The colour of one of a few `labels`. An outcome has the same colour in every picture.
-pub fn category(labels: &[String], place: usize) -> Colour {
-    let are_outcomes = labels.iter().all(|label| ["P", "N", "D"].contains(&label.as_str()));
-    match labels.get(place).filter(|_| are_outcomes).map(String::as_str) {
-        Some("P") => RED,
-        Some("N") => BLUE,
-        Some(_) => GREY,
-        None => CATEGORIES.get(place).copied().unwrap_or(GREY),
-    }
-}
-
 /// The colour in which to write on `ground`.
 pub fn legible_on(ground: Colour) -> Colour {
     let [red, green, blue, _] = ground.map(u32::from);
-    if 3 * red + 6 * green + blue > 1400 { INK } else { WHITE }
+    if 3 * red + 6 * green + blue > 1200 { INK } else { WHITE }
 }

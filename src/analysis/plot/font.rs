@@ -4,13 +4,17 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, GlyphId};
 
-pub static FONT: LazyLock<FontRef> = LazyLock::new(|| {
-    let bytes = include_bytes!("../../../assets/DejaVuSans-subset.ttf");
-    FontRef::try_from_slice(bytes).expect("the built-in font is sound")
-});
+pub static FILE: &[u8] = include_bytes!("../../../assets/DejaVuSans-subset.ttf");
+static FONT: LazyLock<FontRef> =
+    LazyLock::new(|| FontRef::try_from_slice(FILE).expect("the built-in font is sound"));
+
+/// The first character of `text` that the font lacks.
+pub fn lacking(text: &str) -> Option<char> {
+    text.chars().find(|&letter| FONT.glyph_id(letter).0 == 0)
+}
 
 /// Each glyph of `text` with its distance from the start, and the whole width.
-pub fn set(text: &str, size: f64) -> (Vec<(GlyphId, f64)>, f64) {
+fn set(text: &str, size: f64) -> (Vec<(GlyphId, f64)>, f64) {
     let (mut glyphs, mut width) = (Vec::<(GlyphId, f64)>::new(), 0.0);
     for glyph in text.chars().map(|c| FONT.glyph_id(c)) {
         let kerning = glyphs.last().map_or(0.0, |last| FONT.kern_unscaled(last.0, glyph));
@@ -26,7 +30,7 @@ pub fn width(text: &str, size: f64) -> f64 {
 }
 
 /// A length in the font's own units, when its em is `size`.
-pub fn scaled(length: f32, size: f64) -> f64 {
+fn scaled(length: f32, size: f64) -> f64 {
     f64::from(length) * size / f64::from(FONT.units_per_em().unwrap_or(1.0))
 }
 

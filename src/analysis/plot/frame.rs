@@ -3,7 +3,9 @@
 use super::axis::Axis;
 use super::colour::{Colour, GRID, INK, ramp};
 use super::font;
-use super::scene::{Anchor, Area, Raster, Scene, Shape, WIDTH};
+use super::plan::Request;
+use super::scene::{Anchor, Area, Mark, Raster, Scene, Shape, WIDTH};
+use crate::error::{Result, bad_input};
 
 const TITLE: f64 = 17.0;
 const NAME: f64 = 14.0;
@@ -11,30 +13,51 @@ const SMALL: f64 = 12.0;
 const MARGIN: f64 = 14.0;
 const TICK: f64 = 4.0;
 const BAR: f64 = 14.0;
-/// The room above the data, for the title and the legend, and the room below.
-const HEAD: f64 = 62.0;
+/// The room for the title, for the legend, and below the data.
+const HEAD: f64 = 26.0;
+const LEGEND: f64 = 36.0;
 const FOOT: f64 = 52.0;
+/// The shortest side that the data may have, and the heights that its own shape may give it.
+const SHORTEST_SIDE: f64 = 8.0;
+const FREE_HEIGHTS: [f64; 2] = [90.0, 900.0];
 
-/// A line of the legend. One with no colour is a remark.
+/// A line of the legend. One with no mark is a remark.
 pub struct Entry {
-    pub colour: Option<Colour>,
+    pub style: Option<(Colour, Mark)>,
     pub words: String,
+}
+
+/// Colours for the values on an axis.
+#[derive(Clone)]
+pub struct Ramp {
+    pub axis: Axis,
+    /// The part of the whole ramp that it takes.
+    pub span: [f64; 2],
+}
+
+impl Ramp {
+    pub fn colour(&self, value: f64) -> Colour {
+        self.at(self.axis.fraction(value))
+    }
+
+    fn at(&self, fraction: f64) -> Colour {
+        ramp(self.span[0] + (self.span[1] - self.span[0]) * fraction.clamp(0.0, 1.0))
+    }
 }
 
 #[derive(Default)]
 pub struct Legend {
     pub entries: Vec<Entry>,
-    /// The scale of the colour bar.
-    pub bar: Option<Axis>,
+    pub bar: Option<Ramp>,
 }
 
 impl Legend {
-    pub fn add(&mut self, colour: Colour, words: impl Into<String>) {
-        self.entries.push(Entry { colour: Some(colour), words: words.into() });
+    pub fn add(&mut self, style: (Colour, Mark), words: impl Into<String>) {
+        self.entries.push(Entry { style: Some(style), words: words.into() });
     }
 
     pub fn remark(&mut self, words: String) {
-        self.entries.push(Entry { colour: None, words });
+        self.entries.push(Entry { style: None, words });
     }
 }
 
@@ -47,13 +70,35 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(scene: &Scene, x: Axis, y: Axis, legend: Legend) -> Self {
-        let height = scene.height() - HEAD - FOOT;
-        // The tick labels, then the name.
-        let beside = |axis: &Axis| widest(&upright_ticks(axis, height)) + 2.0 * TICK + NAME + 8.0;
-        let right = legend.bar.as_ref().map_or(16.0, |bar| 2.0 * BAR + beside(bar));
-        let area = Area::new([MARGIN + beside(&y), WIDTH - MARGIN - right], [HEAD, HEAD + height]);
-        Frame { area, x, y, legend }
+    /// With an equal aspect and no size asked for, the scene takes the height that suits the data.
+    pub fn new(
+        scene: &mut Scene,
+        [x, y]: [Axis; 2],
+        legend: Legend,
+        request: &Request,
+    ) -> Result<Self> {
+        let top = LEGEND + if scene.title.is_empty() { 0.0 } else { HEAD };
+        let mut height = scene.height() - top - FOOT;
+        let bar = legend.bar.as_ref().map_or(16.0, |bar| 2.0 * BAR + beside(&bar.axis, height));
+        let (left, right) = (MARGIN + beside(&y, height), WIDTH - MARGIN - bar);
+        let (mut width, slope) = (right - left, y.length() / x.length());
+        if request.is_equal {
+            if request.pixels.is_none() {
+                let wanted = top + FOOT + (width * slope).clamp(FREE_HEIGHTS[0], FREE_HEIGHTS[1]);
+                scene.pixels[1] = (wanted / WIDTH * f64::from(scene.pixels[0])).ceil() as u32;
+            }
+            width = width.min((scene.height() - top - FOOT) / slope);
+            height = width * slope;
+            if !(width >= SHORTEST_SIDE && height >= SHORTEST_SIDE) {
+                bad_input!(
+                    "an equal aspect leaves these rows too thin to see; use --range or --where"
+                );
+            }
+        }
+        let middle = [left.midpoint(right), top.midpoint(scene.height() - FOOT)];
+        let [xs, ys] = [(middle[0], width), (middle[1], height)]
+            .map(|(at, side)| [at - side / 2.0, at + side / 2.0]);
+        Ok(Frame { area: Area::new(xs, ys), x, y, legend })
     }
 
     pub fn x(&self, value: f64) -> f64 {
@@ -82,10 +127,11 @@ impl Frame {
 
     /// Everything that goes in front of the data.
     pub fn finish(self, scene: &mut Scene) {
-        let Area { left, right, bottom, .. } = self.area;
+        let Area { left, right, top, bottom } = self.area;
         scene.outline(self.area);
-        let (title, size) = font::fitted(&scene.title, TITLE, WIDTH - MARGIN - left);
-        scene.write(&title, [left, 27.0], size, Anchor::Start);
+        let (title, size) = font::fitted(&scene.title, TITLE, WIDTH - 2.0 * MARGIN);
+        let at = [self.start_of_line(font::width(&title, size)), top - LEGEND + 1.0];
+        scene.write(&title, at, size, Anchor::Start);
         self.write_legend(scene);
 
         let fits = |ticks: &Vec<_>| (widest(ticks) + 16.0) * ticks.len() as f64 <= right - left;
@@ -96,52 +142,63 @@ impl Frame {
             let at = [self.x(value).max(half).min(WIDTH - half), bottom + 18.0];
             scene.write(&label, at, SMALL, Anchor::Middle);
         }
-        let (name, size) = font::fitted(&self.x.name, NAME, right - left);
+        let (name, size) = font::fitted(&self.x.title(), NAME, 0.8 * WIDTH);
         scene.write(&name, [(left + right) / 2.0, bottom + 39.0], size, Anchor::Middle);
         self.upright(scene, &self.y, left, Anchor::End);
 
         if let Some(bar) = &self.legend.bar {
             let area = Area { left: right + BAR, right: right + 2.0 * BAR, ..self.area };
-            let cells = (0..128).rev().map(|step| ramp(f64::from(step) / 127.0)).collect();
+            let cells = (0..128).rev().map(|step| bar.at(f64::from(step) / 127.0)).collect();
             scene.shapes.push(Shape::Raster(area, Raster { columns: 1, cells }));
             scene.outline(area);
-            self.upright(scene, bar, area.right, Anchor::Start);
+            self.upright(scene, &bar.axis, area.right, Anchor::Start);
         }
     }
 
     /// The ticks and the name of an axis that runs up the line `x`, with labels anchored by it.
     fn upright(&self, scene: &mut Scene, axis: &Axis, x: f64, anchor: Anchor) {
-        let (outward, name_at) = match anchor {
-            Anchor::End => (-TICK, MARGIN + 0.8 * NAME),
-            _ => (TICK, WIDTH - MARGIN - 0.2 * NAME),
-        };
         let height = self.area.height();
+        let (outward, name_at) = match anchor {
+            Anchor::End => (-TICK, (x - beside(axis, height)).max(0.0) + 0.8 * NAME),
+            _ => (TICK, (x + beside(axis, height)).min(WIDTH) - 0.2 * NAME),
+        };
         for (value, label) in upright_ticks(axis, height) {
             let y = self.area.bottom - height * axis.fraction(value);
             scene.horizontal([x, x + outward], y, INK);
             scene.write(&label, [x + 1.8 * outward, y + 0.36 * SMALL], SMALL, anchor);
         }
-        let (name, size) = font::fitted(&axis.name, NAME, height);
+        let (name, size) = font::fitted(&axis.title(), NAME, height + 2.0 * LEGEND);
         scene.write(&name, [name_at, self.area.top + height / 2.0], size, Anchor::Upward);
+    }
+
+    /// A line above the data starts where that does, if it then fits.
+    fn start_of_line(&self, width: f64) -> f64 {
+        self.area.left.min(WIDTH - MARGIN - width).max(MARGIN)
     }
 
     fn write_legend(&self, scene: &mut Scene) {
         let room = |entry: &Entry, size: f64| {
-            font::width(&entry.words, size) + size * if entry.colour.is_some() { 2.8 } else { 1.5 }
+            font::width(&entry.words, size) + size * if entry.style.is_some() { 2.8 } else { 1.5 }
         };
         let whole: f64 = self.legend.entries.iter().map(|entry| room(entry, SMALL)).sum();
-        let size = SMALL.min(SMALL * (WIDTH - self.area.left) / whole);
-        let (mut x, y) = (self.area.left, HEAD - 11.0);
+        let size = SMALL.min(SMALL * (WIDTH - 2.0 * MARGIN) / whole);
+        let (mut x, y) = (self.start_of_line(whole), self.area.top - 11.0);
         for entry in &self.legend.entries {
             let mut at = x;
-            if let Some(colour) = entry.colour {
-                scene.fill(Area::new([x, x + 0.85 * size], [y - 0.8 * size, y + 0.5]), colour);
+            if let Some((colour, mark)) = entry.style {
+                let centre = [x + 0.45 * size, y - 0.36 * size];
+                scene.shapes.push(Shape::Dot { at: centre, radius: 0.4 * size, mark, colour });
                 at += 1.3 * size;
             }
             scene.write(&entry.words, [at, y], size, Anchor::Start);
             x += room(entry, size);
         }
     }
+}
+
+/// The room for an upright axis's tick labels, and then its name.
+fn beside(axis: &Axis, height: f64) -> f64 {
+    widest(&upright_ticks(axis, height)) + 2.0 * TICK + NAME + 8.0
 }
 
 fn upright_ticks(axis: &Axis, height: f64) -> Vec<(f64, String)> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::axis::{Axis, Bins};
+use super::axis::{Axis, Bins, Scale};
 use super::picture::Plan;
 use crate::analysis::scan::{count, scan};
 use crate::analysis::{Formula, Selection};
@@ -31,12 +31,14 @@ pub struct Cell {
     pub count: u64,
     /// Of the colour values.
     pub mean: f64,
+    /// Whether any of them is the one that was sought.
+    pub has_sought: bool,
 }
 
 impl<'a> Cloud<'a> {
     pub fn measure(selection: &'a Selection, plan: &Plan, run: &'a Run) -> Result<Self> {
         let series: Vec<_> = [&plan.x, &plan.y].into_iter().chain(&plan.colour).collect();
-        let formulas = series.iter().map(|series| Formula::new(&series.formula, selection.data()));
+        let formulas = series.iter().map(|series| selection.formula(&series.formula, run));
         let rows = Rows { selection, formulas: formulas.collect::<Result<_>>()?, run };
         let mut all = Survey::default();
         let work = |batch: Range<u64>, survey: &mut Survey| {
@@ -50,7 +52,10 @@ impl<'a> Cloud<'a> {
             }
             Ok(())
         };
-        scan(selection.rows(), run, work, |survey| all.add(&survey))?;
+        scan(selection.rows(), run, work, |survey| {
+            all.add(&survey);
+            Ok(())
+        })?;
         if all.selected == 0 {
             return Err(selection.nothing());
         } else if all.drawn == 0 {
@@ -60,7 +65,8 @@ impl<'a> Cloud<'a> {
         let axis = |k: usize| Axis {
             name: printable(&series[k].name),
             ends: all.ends[k],
-            is_log: plan.is_log.get(k) == Some(&true),
+            scale: Scale::new(plan.is_log.get(k) == Some(&true), all.ends[k][0]),
+            is_fractional: rows.formulas[k].may_be_fractional(),
             is_reversed: plan.is_reversed && k < 2,
             labels: rows.formulas[k].labels().map(|all| all.iter().map(|l| printable(l)).collect()),
         };
@@ -86,15 +92,18 @@ impl<'a> Cloud<'a> {
     }
 
     /// The cells, by ascending y and then by ascending x.
-    pub fn cells(&self, [across, up]: &[Bins; 2]) -> Result<Vec<Cell>> {
+    pub fn cells(&self, [across, up]: &[Bins; 2], sought: Option<f64>) -> Result<Vec<Cell>> {
         let [low, high] = self.axes.get(2).map_or([0.0; 2], |axis| axis.ends);
         let step = (high - low) / STEPS;
         // One column's cells lie together, as a thread mostly stays within a few columns.
-        let cells: Vec<[AtomicU64; 2]> =
+        let cells: Vec<[AtomicU64; 3]> =
             (0..across.count * up.count).map(|_| Default::default()).collect();
         let add = |(_, [x, y, value]): Point, _: &mut ()| {
-            let [count, sum] = &cells[across.of(x) * up.count + up.of(y)];
+            let [count, sum, found] = &cells[across.of(x) * up.count + up.of(y)];
             count.fetch_add(1, Relaxed);
+            if Some(value) == sought {
+                found.store(1, Relaxed);
+            }
             if value > low {
                 sum.fetch_add(((value - low) / step).ceil() as u64, Relaxed);
             }
@@ -102,8 +111,12 @@ impl<'a> Cloud<'a> {
         self.rows.each(add, drop)?;
         let cell = |place: usize| {
             let cell = &cells[place % across.count * up.count + place / across.count];
-            let [count, sum] = cell.each_ref().map(|part| part.load(Relaxed));
-            Cell { count, mean: low + step * sum as f64 / count.max(1) as f64 }
+            let [count, sum, found] = cell.each_ref().map(|part| part.load(Relaxed));
+            Cell {
+                count,
+                mean: low + step * sum as f64 / count.max(1) as f64,
+                has_sought: found > 0,
+            }
         };
         Ok((0..cells.len()).map(cell).collect())
     }
@@ -123,7 +136,7 @@ impl Rows<'_> {
     fn each<Tally: Default + Send>(
         &self,
         add: impl Fn(Point, &mut Tally) + Sync,
-        merge: impl FnMut(Tally),
+        mut merge: impl FnMut(Tally),
     ) -> Result<()> {
         let work = |batch: Range<u64>, tally: &mut Tally| {
             let mut marks = self.selection.marks(batch.clone())?;
@@ -134,7 +147,10 @@ impl Rows<'_> {
             }
             Ok(())
         };
-        scan(self.selection.rows(), self.run, work, merge)
+        scan(self.selection.rows(), self.run, work, |tally| {
+            merge(tally);
+            Ok(())
+        })
     }
 }
 

@@ -1,22 +1,26 @@
 //! Pictures of tables.
 //!
 //! `plan` chooses what to draw, `gather` boils the rows down to what a picture can show, `chart`
-//! lays that out as a `scene` of plain shapes, and `png` and `svg` write the scene.
+//! lays that out as a `scene` of plain shapes, `svg` writes the scene, and `convert` turns that
+//! into a PNG or a PDF.
 
 mod axis;
+mod canvas;
 mod chart;
 mod colour;
+mod convert;
 mod font;
 mod frame;
 mod gather;
+mod map;
 mod period;
 mod picture;
 mod plan;
-mod png;
 mod scene;
 mod shading;
 mod svg;
 
 pub use chart::draw;
+pub use convert::Format;
 pub use picture::{Kind, Plan, Series};
 pub use plan::Request;

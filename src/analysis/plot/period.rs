@@ -1,11 +1,10 @@
 //! The period to mark on a sequence.
 
+use super::axis::{Axis, numeral};
 use super::gather::Point;
 use crate::analysis::Data;
-use crate::text::show::grouped;
-
-/// A pattern is only mentioned if it covers half of the points, this many, and three periods.
-const FEWEST_OBSERVED: usize = 16;
+use crate::period::{self, Cycle};
+use crate::table::INDEX;
 
 #[derive(Debug, PartialEq)]
 pub struct Period {
@@ -19,36 +18,32 @@ impl Period {
     /// The one in the table's certificate.
     pub fn proved(data: &Data) -> Option<Period> {
         let proved = data.table()?.header().certificate.period.as_ref()?;
-        let (start, length) = (grouped(proved.preperiod), grouped(proved.period));
-        let saltus = match proved.saltus {
-            0 => String::new(),
-            saltus => format!(" with saltus {}", grouped(saltus)),
-        };
-        let words = format!("proved period {length}{saltus} from n = {start}");
-        Some(Period { start: proved.preperiod as f64, length: proved.period as f64, words })
+        let [start, length, saltus] =
+            [proved.preperiod, proved.period, proved.saltus].map(|k| k as f64);
+        Some(Period::new("proved", INDEX, [start, length, saltus]))
     }
 
-    /// The longest periodic ending of points at consecutive x, by the Knuth–Morris–Pratt failure
-    /// function of the values read backward.
-    pub fn observed(points: &[Point], key: &str) -> Option<Period> {
-        if !points.windows(2).all(|pair| pair[1].1[0] == pair[0].1[0] + 1.0) {
+    /// The one that points at consecutive x end with. Text has no saltus.
+    pub fn observed(points: &[Point], [x, y]: [&Axis; 2]) -> Option<Period> {
+        let steps = |k: usize| points.windows(2).map(move |pair| pair[1].1[k] - pair[0].1[k]);
+        // Floats this large no longer tell all whole numbers apart.
+        if steps(0).any(|step| step != 1.0) || y.ends.iter().any(|end| end.abs() > 2e15) {
             return None;
         }
-        let values: Vec<f64> = points.iter().rev().map(|point| point.1[1]).collect();
-        let mut borders = vec![0; values.len()];
-        for end in 1..values.len() {
-            let mut border = borders[end - 1];
-            while border > 0 && values[end] != values[border] {
-                border = borders[border - 1];
-            }
-            borders[end] = border + usize::from(values[end] == values[border]);
+        let Cycle { preperiod, period } = period::observe(&Vec::from_iter(steps(1)))?;
+        let ([start, first, _], [_, next, _]) = (points[preperiod].1, points[preperiod + period].1);
+        (next == first || y.labels.is_none())
+            .then(|| Period::new("observed", &x.name, [start, period as f64, next - first]))
+    }
+
+    fn new(standing: &str, key: &str, [start, length, saltus]: [f64; 3]) -> Period {
+        let [from, period, rise] = [start, length, saltus].map(|number| numeral(number, false));
+        let rise = if saltus == 0.0 { String::new() } else { format!(" with saltus {rise}") };
+        Period {
+            start,
+            length,
+            words: format!("{standing} period {period}{rise} from {key} = {from}"),
         }
-        let endings = (FEWEST_OBSERVED.max(values.len() / 2)..=values.len()).rev();
-        let mut periods = endings.map(|ending| (ending, ending - borders[ending - 1]));
-        let (ending, length) = periods.find(|&(ending, length)| ending >= 3 * length)?;
-        let start = points[points.len() - ending].1[0];
-        let words = format!("observed period {length} from {key} = {start}");
-        Some(Period { start, length: length as f64, words })
     }
 }
 
@@ -58,13 +53,15 @@ mod tests {
 
     fn observed(value: impl Fn(u64) -> u64) -> Option<String> {
         let points: Vec<Point> = (0..60).map(|n| (n, [n as f64, value(n) as f64, 0.0])).collect();
-        Period::observed(&points, "n").map(|period| period.words)
+        Period::observed(&points, [&Axis { name: "n".into(), ..Axis::default() }; 2])
+            .map(|period| period.words)
     }
 
     #[test]
     fn only_a_long_pattern_is_observed() {
         let found = observed(|n| if n == 10 { 9 } else { n % 4 });
         assert_eq!(found.unwrap(), "observed period 4 from n = 11");
+        assert_eq!(observed(|n| n / 3).unwrap(), "observed period 3 with saltus 1 from n = 0");
         assert_eq!(observed(|n| n.min(45)), None);
         assert_eq!(observed(|n| n % 25), None);
     }

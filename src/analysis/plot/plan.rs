@@ -14,6 +14,13 @@ pub struct Request {
     pub y: Option<String>,
     pub colour: Option<String>,
     pub is_log: [bool; 2],
+    pub title: String,
+    /// The names of the axes.
+    pub labels: [Option<String>; 2],
+    /// Whether a step is as long across as up.
+    pub is_equal: bool,
+    /// The width and the height.
+    pub pixels: Option<[u32; 2]>,
 }
 
 impl Plan {

@@ -3,6 +3,24 @@
 use super::colour::{Colour, INK};
 
 pub const WIDTH: f64 = 800.0;
+pub const USUAL_PIXELS: [u32; 2] = [1600, 1000];
+
+/// The corners of a dot, around its centre. A disc has none.
+pub type Mark = &'static [[f64; 2]];
+
+pub const DISC: Mark = &[];
+pub const DIAMOND: Mark = &[[0.0, -1.5], [1.5, 0.0], [0.0, 1.5], [-1.5, 0.0]];
+pub const SQUARE: Mark = &[[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]];
+/// Shapes that tell dots apart without colour.
+pub const MARKS: [Mark; 7] = [
+    DISC,
+    DIAMOND,
+    SQUARE,
+    &[[0.0, -1.5], [1.3, 0.8], [-1.3, 0.8]],
+    &[[0.0, 1.5], [1.3, -0.8], [-1.3, -0.8]],
+    &[[-1.2, -1.1], [1.2, 1.1], [1.2, -1.1], [-1.2, 1.1]],
+    &[[-1.1, -1.2], [1.1, 1.2], [-1.1, 1.2], [1.1, -1.2]],
+];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Area {
@@ -60,7 +78,7 @@ impl Raster {
 
 pub enum Shape {
     Box(Area, Colour),
-    Dot { at: [f64; 2], radius: f64, colour: Colour },
+    Dot { at: [f64; 2], radius: f64, mark: Mark, colour: Colour },
     Label(Label),
     Raster(Area, Raster),
 }

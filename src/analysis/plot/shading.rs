@@ -1,12 +1,16 @@
-//! Turning values into colours, and saying in the legend what each colour means.
+//! Turning values into colours and marks, and saying in the legend what each means.
 
 use super::axis::Axis;
-use super::colour::{BLUE, Colour, RED, category, ramp};
-use super::frame::Legend;
+use super::colour::{BLUE, CATEGORIES, Colour, GREY, RED};
+use super::frame::{Legend, Ramp};
+use super::scene::{DIAMOND, DISC, MARKS, Mark, SQUARE};
 use crate::table::GRUNDY;
 
 /// Up to this many whole numbers each get a line of the legend, in place of a colour bar.
 const MOST_LISTED: f64 = 6.0;
+/// The ramp is cut here: below, to leave P-positions the darkest; above, for dots on white.
+const DARKEST_BESIDE_P: f64 = 0.38;
+const LIGHTEST_DOT: f64 = 0.8;
 
 pub enum Shading {
     /// All alike.
@@ -14,32 +18,42 @@ pub enum Shading {
     /// A Grundy value as its outcome.
     Outcome,
     Labels(Vec<String>),
-    /// A few whole numbers from `first` on.
-    Listed {
-        name: String,
-        first: f64,
-        labels: Vec<String>,
-    },
-    Ramp(Axis),
+    /// A few whole numbers.
+    Listed(Ramp),
+    Ramp(Ramp),
     /// A ramp for Grundy values, with 0 set apart.
-    Grundy(Axis),
+    Grundy(Ramp),
+}
+
+/// What a colour is given to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Painted {
+    Dot,
+    Cell,
+    /// A cell that has the mean of several rows.
+    Mean,
 }
 
 impl Shading {
-    /// For the values on `axis`. Only an `exact` value is sure to be a whole number.
-    pub fn of(axis: &Axis, exact: bool) -> Shading {
-        let [first, last] = axis.ends;
-        let name = if exact { axis.name.clone() } else { format!("mean {}", axis.name) };
+    /// For the values on `axis`.
+    pub fn of(axis: &Axis, painted: Painted) -> Shading {
+        let ([first, last], is_exact) = (axis.ends, painted != Painted::Mean);
+        let name = if is_exact { axis.name.clone() } else { format!("mean {}", axis.name) };
+        let lightest = if painted == Painted::Dot { LIGHTEST_DOT } else { 1.0 };
+        let ramp = |first: f64, darkest| Ramp {
+            axis: Axis { name: name.clone(), ends: [first, last.max(first)], ..axis.clone() },
+            span: [darkest, lightest],
+        };
         match &axis.labels {
             Some(labels) => Shading::Labels(labels.clone()),
-            None if exact && axis.name == GRUNDY && first == 0.0 && last > 0.0 => {
-                Shading::Grundy(Axis { ends: [1.0, last], ..axis.clone() })
+            None if axis.name == GRUNDY && last == 0.0 => Shading::Outcome,
+            None if axis.name == GRUNDY && first == 0.0 => {
+                Shading::Grundy(ramp(1.0, DARKEST_BESIDE_P))
             }
-            None if exact && last - first < MOST_LISTED => {
-                let labels = (0..=(last - first) as u8).map(|k| (first + f64::from(k)).to_string());
-                Shading::Listed { name, first, labels: labels.collect() }
+            None if is_exact && !axis.is_fractional && last - first < MOST_LISTED => {
+                Shading::Listed(ramp(first, 0.0))
             }
-            None => Shading::Ramp(Axis { name, ..axis.clone() }),
+            None => Shading::Ramp(ramp(first, 0.0)),
         }
     }
 
@@ -47,48 +61,75 @@ impl Shading {
     pub fn by_outcome(axis: &Axis) -> Shading {
         match &axis.labels {
             Some(labels) => Shading::Labels(labels.clone()),
-            None if axis.name == GRUNDY => Shading::Outcome,
+            None if axis.name == GRUNDY && axis.ends[0] == 0.0 => Shading::Outcome,
             None => Shading::Plain,
         }
     }
 
-    pub fn colour(&self, value: f64) -> Colour {
+    /// The value that stands for a P-position, if any does.
+    pub fn losing(&self) -> Option<f64> {
         match self {
-            Shading::Outcome | Shading::Grundy(_) if value == 0.0 => RED,
-            Shading::Plain | Shading::Outcome => BLUE,
-            Shading::Labels(labels) => category(labels, value.round() as usize),
-            Shading::Listed { first, labels, .. } => {
-                ramp((value - first) / (labels.len() - 1).max(1) as f64 * 0.9)
+            Shading::Outcome | Shading::Grundy(_) => Some(0.0),
+            Shading::Labels(labels) if are_outcomes(labels) => {
+                labels.iter().position(|label| label == "P").map(|place| place as f64)
             }
-            Shading::Ramp(axis) | Shading::Grundy(axis) => ramp(axis.fraction(value)),
+            _ => None,
         }
     }
 
-    pub fn explain(&self, legend: &mut Legend) {
+    /// An outcome looks the same in every picture.
+    pub fn style(&self, value: f64) -> (Colour, Mark) {
+        let mark = |place: f64| MARKS[place.round() as usize % MARKS.len()];
+        match self {
+            Shading::Outcome | Shading::Grundy(_) if value == 0.0 => (RED, DIAMOND),
+            Shading::Plain | Shading::Outcome => (BLUE, DISC),
+            Shading::Labels(labels) => {
+                let place = value.round() as usize;
+                match labels.get(place).filter(|_| are_outcomes(labels)).map(String::as_str) {
+                    Some("P") => (RED, DIAMOND),
+                    Some("N") => (BLUE, DISC),
+                    Some(_) => (GREY, SQUARE),
+                    None => (CATEGORIES.get(place).copied().unwrap_or(GREY), mark(value)),
+                }
+            }
+            Shading::Listed(ramp) => (ramp.colour(value), mark(value - ramp.axis.ends[0])),
+            Shading::Ramp(ramp) | Shading::Grundy(ramp) => (ramp.colour(value), DISC),
+        }
+    }
+
+    pub fn colour(&self, value: f64) -> Colour {
+        self.style(value).0
+    }
+
+    pub fn explain(&self, legend: &mut Legend, painted: Painted) {
+        if let Shading::Listed(ramp) = self {
+            legend.remark(format!("{}:", ramp.axis.name));
+        }
+        let mut add = |value: f64, words: &str| {
+            let (colour, mark) = self.style(value);
+            legend.add((colour, if painted == Painted::Dot { mark } else { SQUARE }), words);
+        };
         match self {
             Shading::Plain => {}
-            Shading::Outcome => {
-                legend.add(RED, spelled("P"));
-                legend.add(BLUE, spelled("N"));
-            }
+            Shading::Outcome => (0..).zip(["P", "N"]).for_each(|(k, o)| add(k.into(), spelled(o))),
             Shading::Labels(labels) => {
-                for (place, label) in labels.iter().enumerate() {
-                    legend.add(category(labels, place), spelled(label));
-                }
+                (0..).zip(labels).for_each(|(k, l)| add(k.into(), spelled(l)))
             }
-            Shading::Listed { name, first, labels } => {
-                legend.remark(format!("{name}:"));
-                for (step, label) in labels.iter().enumerate() {
-                    legend.add(self.colour(first + step as f64), label);
-                }
+            Shading::Listed(Ramp { axis: Axis { ends: [first, last], .. }, .. }) => {
+                let values = (0..=(last - first) as u8).map(|step| first + f64::from(step));
+                values.for_each(|value| add(value, &value.to_string()));
             }
-            Shading::Ramp(axis) => legend.bar = Some(axis.clone()),
-            Shading::Grundy(axis) => {
-                legend.add(RED, format!("0, {}", spelled("P")));
-                legend.bar = Some(axis.clone());
+            Shading::Ramp(ramp) => legend.bar = Some(ramp.clone()),
+            Shading::Grundy(ramp) => {
+                add(0.0, &format!("0, {}", spelled("P")));
+                legend.bar = Some(ramp.clone());
             }
         }
     }
+}
+
+fn are_outcomes(labels: &[String]) -> bool {
+    labels.iter().all(|label| ["P", "N", "D"].contains(&label.as_str()))
 }
 
 fn spelled(label: &str) -> &str {

@@ -48,6 +48,14 @@ impl GameOptions {
         self.store.open(&self.machine)
     }
 
+    /// Refuses `--format` for a `result` that is no table.
+    pub fn require_no_rows(&self, result: &str) -> Result<()> {
+        if self.format != Format::Text && !self.json {
+            bad_input!("{result} has no rows for --format; use --json");
+        }
+        Ok(())
+    }
+
     /// How many winning moves a verdict needs: one more than are listed shows that the list is cut.
     pub fn most_moves(&self) -> usize {
         self.moves.saturating_add(1)

@@ -19,11 +19,24 @@ pub struct SelectOptions {
     /// Only the rows whose first column is from A to B
     #[arg(long, value_name = "A..B", value_parser = number::range)]
     pub range: Option<RangeInclusive<u64>>,
+
+    /// Name an expression; may be repeated
+    #[arg(long = "let", value_name = "NAME=EXPR")]
+    pub definitions: Vec<String>,
 }
 
 impl SelectOptions {
     pub fn select<'a>(&self, data: &'a Data) -> Result<Selection<'a>> {
-        Selection::new(data, self.range.clone(), self.condition.as_deref())
+        Selection::new(data, &self.definitions, self.range.clone(), self.condition.as_deref())
+    }
+
+    /// The same options, for another command.
+    pub fn arguments(&self) -> Vec<String> {
+        let range = self.range.iter().map(|range| format!("{}..{}", range.start(), range.end()));
+        let options = (self.definitions.iter().map(|typed| ("--let", typed.clone())))
+            .chain(self.condition.iter().map(|typed| ("--where", typed.clone())))
+            .chain(range.map(|range| ("--range", range)));
+        options.flat_map(|(flag, value)| [flag.to_owned(), value]).collect()
     }
 }
 
@@ -37,6 +50,11 @@ pub struct ColumnsOption {
 impl ColumnsOption {
     pub fn names(&self) -> Option<&[String]> {
         self.columns.as_deref()
+    }
+
+    /// The same option, for another command.
+    pub fn arguments(&self) -> Vec<String> {
+        self.columns.iter().flat_map(|names| ["--columns".to_owned(), names.join(",")]).collect()
     }
 }
 

@@ -5,17 +5,15 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::cli::shared::{Format, GameOptions, Status, print, print_json};
+use crate::cli::shared::{GameOptions, Status, print, print_json};
 use crate::disk;
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::games::sos::{Law, Proof, Rule, Symbol, label_name, prove};
 use crate::run::Run;
 use crate::text::show::grouped;
 
 pub fn report(automaton: Option<&Path>, run: &Run, options: &GameOptions) -> Result<Status> {
-    if options.format != Format::Text && !options.json {
-        bad_input!("a proof has no rows for --format; use --json");
-    }
+    options.require_no_rows("a proof")?;
     let rule = Rule::default();
     let Proof { states: checked, counterexample } = prove(&rule.automaton);
     let (patterns, states) = (rule.patterns.len(), rule.automaton.states());

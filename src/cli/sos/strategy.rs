@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::lengths::{self, MOST_EXPLAINED};
-use crate::cli::shared::{Format, GameOptions, print, print_json};
-use crate::error::{Result, bad_input, refuse};
+use crate::cli::shared::{GameOptions, print, print_json};
+use crate::error::{Result, refuse};
 use crate::games::sos::{Case, LONGEST_GRADED, Plan, Purpose, Rule, Strategy, from_the_start};
 use crate::nimber::Outcome;
 use crate::run::Run;
@@ -13,9 +13,7 @@ use crate::text::show::{counted, grouped, joined, wrapped};
 const PLAYERS: [&str; 2] = ["first", "second"];
 
 pub fn report(typed: &str, run: &Run, options: &GameOptions) -> Result<()> {
-    if options.format != Format::Text && !options.json {
-        bad_input!("a strategy has no rows for --format; use --json");
-    }
+    options.require_no_rows("a strategy")?;
     let lengths = lengths::read(typed)?;
     if lengths.len() > MOST_EXPLAINED || lengths.iter().any(|&length| length > LONGEST_GRADED) {
         let longest = grouped(LONGEST_GRADED);
@@ -25,9 +23,12 @@ pub fn report(typed: &str, run: &Run, options: &GameOptions) -> Result<()> {
     for length in lengths {
         Rule::admit(length, run)?;
         let strategy = Strategy::of(length as usize, &rule, run)?;
-        let plans: Vec<Value> = strategy.plans.iter().map(facts).collect();
-        boards.push(json!({"n": length, "outcome": strategy.outcome, "plans": plans}));
-        texts.push(essay(length, &strategy, &rule));
+        if options.json {
+            let plans: Vec<Value> = strategy.plans.iter().map(facts).collect();
+            boards.push(json!({"n": length, "outcome": strategy.outcome, "plans": plans}));
+        } else {
+            texts.push(essay(length, &strategy, &rule));
+        }
     }
     match options.json {
         true => print_json(&json!({"game": "sos", "boards": boards})),

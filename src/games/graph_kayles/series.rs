@@ -9,18 +9,15 @@ use super::families::{Family, Member};
 use super::rules::Kayles;
 use super::solver::{Solver, with_solver};
 use crate::engine::search::{Limit, NimberSearch, value_of};
-use crate::error::{Result, bad_input, refuse};
-use crate::formula::{MOST_SLOTS, Node, Parser, Steps, Syntax, Token, Variables, spaced};
+use crate::error::{Result, bad_input};
+use crate::formula::{Loops, Parser, natural};
 use crate::run::Run;
 use crate::store::{Store, digest};
 use crate::table::{Column, GRUNDY, Header, Key, OUTCOME, Table, Writer};
-use crate::text::show::{grouped, quoted};
 
 pub const CRAM: &str = "cram";
 const MOST_MEMBERS: usize = 100_000;
 const QUICK_NODES: u64 = 5_000_000;
-/// Of the graph, in the name of a file.
-const LONGEST_SLUG: usize = 40;
 
 pub struct Series {
     pub rules: Kayles,
@@ -40,41 +37,22 @@ impl Series {
             bad_input!("--for needs a family, such as 'grid:3,n'; {}", Family::known());
         };
         let family = Family::named(family)?;
-        let loops = format!("for {}", loops.trim().strip_prefix("for ").unwrap_or(loops));
-        let (clauses, variables, loops) = parse(&loops, Variables::default(), Parser::clauses)?;
-        let (numbers, variables, typed) = parse(numbers, variables, Parser::numbers)?;
-        let names = variables.names;
-        if let Some(name) = names.iter().find(|name| [GRUNDY, OUTCOME].contains(&name.as_str())) {
-            bad_input!("{} is a column of the table; give the loop another name", quoted(name));
-        }
-
-        let (mut members, mut steps) = (Vec::new(), Steps::new(run));
-        steps.each(&clauses, &mut [0; MOST_SLOTS], &mut |_, slots| {
-            if members.len() == MOST_MEMBERS {
-                refuse!("a table may have up to {} graphs", grouped(MOST_MEMBERS as u64));
-            }
-            let keys = slots[..names.len()].iter().map(|&key| natural(key));
-            let numbers = numbers.iter().map(|number: &Node| natural(number.value(slots)?));
-            let numbers = numbers.collect::<Result<Vec<_>>>()?;
-            members.push((keys.collect::<Result<Vec<_>>>()?, family.member(&numbers)?));
-            Ok(true)
+        let loops = Loops::new(loops, &[GRUNDY, OUTCOME])?;
+        let (numbers, typed) = loops.read(numbers, Parser::numbers)?;
+        let members = loops.members((MOST_MEMBERS, "graph"), run, |slots| {
+            let numbers = numbers.iter().map(|number| natural(number.value(slots)?));
+            family.member(&numbers.collect::<Result<Vec<_>>>()?)
         })?;
-        if members.is_empty() {
-            bad_input!("the loops of --for give no graph");
-        }
-        members.sort_by(|a, b| a.0.cmp(&b.0));
 
-        let (graph, loops) = (format!("{}:{}", family.name, typed.replace(", ", ",")), &loops[4..]);
-        let words = graph.split(|letter: char| !letter.is_ascii_alphanumeric());
-        let mut slug = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-        slug.truncate(LONGEST_SLUG);
+        let (names, loops) = (&loops.names, &*loops.text);
+        let graph = format!("{}:{}", family.name, typed.replace(", ", ","));
         let columns = names.iter().map(String::as_str).chain([GRUNDY]).map(Column::integer);
         let columns = columns.chain([Column::outcome()]).collect();
         let key = Key::Sorted { columns: names.len() };
         Ok(Series {
             rules,
             cram_box: None,
-            name: format!("{}-{slug}-{}", rules.name(), digest::of_lines([&*graph, loops])),
+            name: format!("{}-{}", rules.name(), digest::named(&graph, [&*graph, loops])),
             title: format!("{} on {graph}, for {loops}", rules.title()),
             header: Header::new(rules.name(), json!({"graph": graph, "for": loops}), key, columns),
             members,
@@ -164,27 +142,5 @@ impl Series {
             });
         }
         known
-    }
-}
-
-/// What `read` makes of all of `typed`; the names then in use; and the text, evenly spaced.
-fn parse<'a, T>(
-    typed: &'a str,
-    variables: Variables,
-    read: fn(&mut Parser<'a, Variables>) -> Result<T>,
-) -> Result<(T, Variables, String)> {
-    let mut parser = Parser::new(typed, Syntax::Statements, variables)?;
-    let parsed = read(&mut parser)?;
-    if parser.peek().1 != Token::End {
-        return parser.fail(parser.peek().0, "expected an operator or a comma");
-    }
-    let text = spaced(parser.tokens[..parser.next].iter().map(|&(_, token)| token));
-    Ok((parsed, parser.scope, text))
-}
-
-fn natural(number: i128) -> Result<u64> {
-    match i64::try_from(number) {
-        Ok(number @ 0..) => Ok(number as u64),
-        _ => bad_input!("the numbers of a family go from 0 to 2^63 − 1, but one is {number}"),
     }
 }

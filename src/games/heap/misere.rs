@@ -69,7 +69,7 @@ pub fn judge<'a>(
     heaps: &[u64],
     store: &'a Store,
 ) -> Result<Box<dyn Judge<u64> + 'a>> {
-    let (largest, run) = (heaps.iter().copied().max().unwrap_or(0), &store.run);
+    let (largest, run) = (largest_of(heaps), &store.run);
     if largest <= LARGEST_SMALL_HEAP {
         let mut search = start(rules, largest, run)?;
         search.memory = run.memory.min(SMALL_SEARCH);
@@ -102,7 +102,7 @@ pub fn value(rules: &Rules, heaps: &[u64], run: &Run) -> Result<Option<u64>> {
     if let Some(value) = quotient::value(rules, heaps, run)? {
         return Ok(Some(value));
     }
-    let largest = heaps.iter().copied().max().unwrap_or(0);
+    let largest = largest_of(heaps);
     let searched = start(rules, largest, run).and_then(|mut search| {
         if rules.may_leave(TWO_HEAPS | THREE_HEAPS) {
             // The sums grow so fast in number that half of the heap is a quick test of the whole.
@@ -120,6 +120,10 @@ pub fn value(rules: &Rules, heaps: &[u64], run: &Run) -> Result<Option<u64>> {
     }
 }
 
+fn largest_of(heaps: &[u64]) -> u64 {
+    heaps.iter().copied().max().unwrap_or(0)
+}
+
 /// Then the search meets no sums, and takes one look at each move.
 fn stays_one_heap(rules: &Rules, heaps: &[u64]) -> bool {
     heaps.len() == 1 && !rules.may_leave(TWO_HEAPS | THREE_HEAPS)
@@ -127,7 +131,7 @@ fn stays_one_heap(rules: &Rules, heaps: &[u64]) -> bool {
 
 /// Solves every heap up to the largest of these, and then their sum.
 fn solve(search: &mut Search<NimValue>, heaps: &[u64]) -> Result<()> {
-    for heap in 0..=heaps.iter().copied().max().unwrap_or(0) {
+    for heap in 0..=largest_of(heaps) {
         search.value_of(&[heap])?;
         if is_time_to_report(heap) {
             search.stage.set(heap + 1);

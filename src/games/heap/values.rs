@@ -4,6 +4,8 @@ use std::ops::{BitXor, Range};
 
 use serde::{Deserialize, Serialize};
 
+use crate::period::finder;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Values {
     U8(Vec<u8>),
@@ -95,6 +97,18 @@ impl Values {
         part.widen_to(self.width());
         at_any_width!(self, values => part.extend(&values[heaps]));
         part
+    }
+
+    /// The first of `starts` at which these values have `run`, which is not empty and whose integers
+    /// are no wider.
+    pub fn find(&self, run: &mut Values, starts: Range<usize>) -> Option<usize> {
+        run.widen_to(self.width());
+        match (self, &*run) {
+            (Values::U8(values), Values::U8(run)) => finder::first(values, run, starts),
+            (Values::U16(values), Values::U16(run)) => finder::first(values, run, starts),
+            (Values::U32(values), Values::U32(run)) => finder::first(values, run, starts),
+            _ => unreachable!("both have one width"),
+        }
     }
 
     pub fn remove(&mut self, heaps: Range<usize>) {

@@ -61,12 +61,13 @@ impl Case {
         {
             return false;
         }
-        if self.squares.len() == 1 {
-            self.follows = reply.square != self.reply.square;
+        let follows =
+            if self.squares.len() == 1 { reply.square != self.reply.square } else { self.follows };
+        let longer = Case { squares: self.squares.start..writing.square + 1, follows, ..*self };
+        let is_alike = longer.reply_to(writing.square) == reply;
+        if is_alike {
+            *self = longer;
         }
-        let is_alike = self.reply_to(writing.square) == reply;
-        self.squares.end += usize::from(is_alike);
-        self.follows &= self.squares.len() > 1;
         is_alike
     }
 }

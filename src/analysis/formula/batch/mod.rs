@@ -95,9 +95,7 @@ impl Evaluator<'_> {
                 Some(rows) => self.column(*column, rows),
                 None => self.gather(*column, key),
             },
-            Node::IsNull(_) | Node::Length(_) | Node::Count(_) | Node::Part(_) | Node::Has(_) => {
-                None
-            }
+            _ => None,
         }
     }
 

@@ -107,6 +107,7 @@ impl<T: Element> Vector<T> {
             Unary::Lowbit => self.map([0, high], |a| a & a.wrapping_neg()),
             Unary::IsPow2 => self.map([0, 1], |a| ((a != 0) & (a & a.wrapping_sub(1) == 0)).into()),
             Unary::Isqrt => self.map(rising, i64::isqrt),
+            Unary::IsSquare | Unary::IsPrime | Unary::IsFib => return Err(self),
         })
     }
 
@@ -154,7 +155,7 @@ impl<T: Element> Vector<T> {
             AtMost => self.zip(other, bounds, |a, b| (a <= b).into()),
             Greater => self.zip(other, bounds, |a, b| (a > b).into()),
             AtLeast => self.zip(other, bounds, |a, b| (a >= b).into()),
-            Gcd => return Err([self, other].into()),
+            Gcd | NimMul => return Err([self, other].into()),
         })
     }
 

@@ -2,7 +2,6 @@
 
 pub mod all_but;
 mod pattern;
-pub mod recurrence;
 mod saltus;
 #[cfg(test)]
 mod tests;
@@ -14,12 +13,9 @@ use saltus::Hexadecimal;
 
 use super::Rules;
 use super::rules::{Form, NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
-use super::values::{Value, Values, at_any_width};
+use super::values::{Values, at_any_width};
+use crate::period::{self, Cycle};
 use crate::table::ProvedPeriod;
-
-/// A pattern must show this often, over this many heaps, to be worth reporting without a proof.
-const FEWEST_REPEATS: usize = 3;
-const FEWEST_OBSERVED: usize = 16;
 
 /// A pattern that holds for ever, as the first `heaps` values show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -144,7 +140,7 @@ impl Theorem {
             Theorem::Saltus { .. } => unproved,
             Theorem::Subtraction { largest_take } => {
                 let from = len.saturating_sub(largest_take);
-                let found = at_any_width!(values, values => repeating_from(values, from));
+                let found = repeating_from(values, from);
                 found.map_or(unproved, |pattern| proved(pattern, self.heaps_needed(pattern)))
             }
             Theorem::AllBut { last_exception } => {
@@ -164,7 +160,7 @@ impl Theorem {
     fn search_by_shares(self, values: &Values, parts: usize, largest_take: usize) -> Search {
         let within = |heaps: usize| {
             let from = heaps.saturating_sub(largest_take) / parts;
-            let pattern = at_any_width!(values, values => repeating_from(values, from))?;
+            let pattern = repeating_from(values, from)?;
             Some(Proof { pattern, theorem: self, heaps: self.heaps_needed(pattern) })
         };
         let (len, horizon) = (values.len(), values.len() + values.len() / 2);
@@ -201,25 +197,25 @@ pub fn brief_search(rules: &Rules) -> usize {
 
 /// The least pattern that the later half of `values` follows, if it is long enough to tell.
 pub fn observe(values: &Values) -> Option<Pattern> {
-    rising_pattern(values).filter(|pattern| {
-        values.len() - pattern.preperiod >= FEWEST_OBSERVED.max(FEWEST_REPEATS * pattern.period)
-    })
+    with_saltus(values, period::observe(&steps(values))?)
+}
+
+/// The same, however short. Its saltus may be 0.
+fn rising_pattern(values: &Values) -> Option<Pattern> {
+    with_saltus(values, period::of_steps(&steps(values))?)
 }
 
 /// The least period with which the values from `from` on repeat earlier ones.
-fn repeating_from<V: Value>(values: &[V], from: usize) -> Option<Pattern> {
-    let run = values.get(from..).filter(|run| !run.is_empty())?;
-    let start = recurrence::last(values, run, 0..from)?;
-    let period = from - start;
-    let differs = recurrence::last_difference(&values[..start], &values[period..from]);
-    Some(Pattern { preperiod: differs.map_or(0, |heap| heap + 1), period, saltus: 0 })
+fn repeating_from(values: &Values, from: usize) -> Option<Pattern> {
+    with_saltus(values, at_any_width!(values, values => period::repeating_from(values, from))?)
 }
 
-/// The same for the steps between values, over their later half. The saltus may be 0.
-fn rising_pattern(values: &Values) -> Option<Pattern> {
+fn steps(values: &Values) -> Vec<u32> {
     let step = |heap| values.get(heap).wrapping_sub(values.get(heap - 1)) as u32;
-    let steps: Vec<u32> = (1..values.len()).map(step).collect();
-    let pattern = repeating_from(&steps, values.len() / 2)?;
-    let saltus = values.get(pattern.block().end).checked_sub(values.get(pattern.preperiod))?;
-    Some(Pattern { saltus, ..pattern })
+    (1..values.len()).map(step).collect()
+}
+
+fn with_saltus(values: &Values, Cycle { preperiod, period }: Cycle) -> Option<Pattern> {
+    let saltus = values.get(preperiod + period).checked_sub(values.get(preperiod))?;
+    Some(Pattern { preperiod, period, saltus })
 }

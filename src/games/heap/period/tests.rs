@@ -102,16 +102,6 @@ fn no_prefix_gives_a_false_saltus() {
     assert!(proved > 50, "only {proved} are proved");
 }
 
-/// A search that compared the whole run at every fourth place would take hours.
-#[test]
-fn flaws_in_a_periodic_table_are_each_met_once() {
-    let mut values: Vec<u8> = (0..1 << 23).map(|heap| (heap % 4) as u8).collect();
-    for counterexample in [1_000_001, 2_500_002, 4_000_003, 5_400_000, 6_300_005] {
-        values[counterexample] = 9;
-    }
-    assert_eq!(recurrence::last(&values, &values[6_000_000..], 0..6_000_000), None);
-}
-
 proptest! {
     #![proptest_config(seeded(400))]
 
@@ -133,17 +123,5 @@ proptest! {
                 prop_assert_eq!(*found, (len >= first.heaps).then_some(*first), "{} values", len);
             }
         }
-    }
-
-    #[test]
-    fn the_last_recurrence_is_found(
-        block in prop::collection::vec(0..2_u8, 1..9),
-        flaws in prop::collection::vec(0..400_usize, 0..5),
-        from in 0..400_usize,
-    ) {
-        let mut values: Vec<u8> = block.into_iter().cycle().take(400).collect();
-        flaws.into_iter().for_each(|place| values[place] ^= 1);
-        let plain = (0..from).rfind(|&start| values[start..].starts_with(&values[from..]));
-        prop_assert_eq!(recurrence::last(&values, &values[from..], 0..from), plain);
     }
 }

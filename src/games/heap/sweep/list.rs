@@ -1,8 +1,9 @@
 //! The games of a sweep: the patterns that give them, and their division into shards.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::str::FromStr;
 
+use super::family::{Family, Members};
 use crate::error::{Error, Result, bad_input, refuse};
 use crate::games::heap::Rules;
 use crate::games::heap::rules::Form;
@@ -11,7 +12,7 @@ use crate::store::digest;
 use crate::text::number;
 use crate::text::show::{counted, grouped, quoted};
 
-const MOST_GAMES: usize = 1 << 20;
+pub const MOST_GAMES: usize = 1 << 20;
 /// In the sets of all the games together.
 const MOST_AMOUNTS: usize = 1 << 23;
 /// The memory for a game: in the list, with its finding, in a checkpoint and in the table.
@@ -22,7 +23,10 @@ const MOST_SHARDS: u64 = 100_000;
 #[derive(Default)]
 pub struct Games {
     pub by_code: BTreeMap<String, Rules>,
-    canonical: HashSet<String>,
+    pub(super) family: Option<Family>,
+    pub(super) members: Members,
+    /// The code of each, by its usual spelling.
+    codes: HashMap<String, String>,
     amounts: usize,
 }
 
@@ -64,8 +68,8 @@ impl Games {
         Ok(())
     }
 
-    /// Adds a game that was `typed` so.
-    pub fn add(&mut self, rules: Rules, typed: &str) -> Result<()> {
+    /// Adds a game that was `typed` so, and returns its code.
+    pub fn add(&mut self, rules: Rules, typed: &str) -> Result<String> {
         if let Form::Subtraction(amounts) | Form::AllBut(amounts) = &rules.0 {
             self.amounts += amounts.len();
         }
@@ -76,25 +80,26 @@ impl Games {
         let is_padded =
             typed.strip_prefix(&canonical).is_some_and(|rest| rest.bytes().all(|b| b == b'0'));
         let spelling = if is_padded { typed.to_owned() } else { canonical.clone() };
-        if self.canonical.insert(canonical) {
-            self.by_code.insert(spelling, rules);
-        }
-        Ok(())
+        let code = self.codes.entry(canonical).or_insert(spelling);
+        self.by_code.entry(code.clone()).or_insert(rules);
+        Ok(code.clone())
     }
 
     /// Refuses a list that would not fit in memory with `more` games.
-    fn reserve(&self, more: usize, run: &Run) -> Result<()> {
+    pub(super) fn reserve(&self, more: usize, run: &Run) -> Result<()> {
         let games = self.by_code.len() + more;
         let bytes = BYTES_PER_GAME * games as f64 + 24.0 * self.amounts as f64;
         run.reserve(bytes, format_args!("a sweep of {}", counted(games as u64, "game")))
     }
 
     /// Deals the games out in a fixed shuffle, since hard codes tend to be alike.
-    pub fn shard(self, Shard { index, count }: Shard) -> Games {
+    pub fn shard(mut self, Shard { index, count }: Shard) -> Games {
         let mut games: Vec<_> = self.by_code.into_iter().collect();
         games.sort_by_cached_key(|(code, _)| digest::of_lines([code]));
         let dealt = games.into_iter().skip(index as usize - 1).step_by(count as usize);
-        Games { by_code: dealt.collect(), ..self }
+        self.by_code = dealt.collect();
+        self.members.retain(|_, code| self.by_code.contains_key(code));
+        self
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sweeps: many heap games, each solved to its proof or to a bound, one to a thread.
 
 mod classify;
+mod family;
 mod file;
 mod finding;
 mod list;
@@ -12,5 +13,5 @@ mod verify;
 pub use list::{Games, Shard};
 pub use question::Question;
 pub use stored::{Sweep, store_merged};
-pub use table::merge;
+pub use table::{CODE, merge};
 pub use verify::ENTRY;

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::games::heap::quotient::{self, Quotient, Search};
 use crate::games::heap::sequence::Sequence;
 use crate::games::heap::verify::recompute;
-use crate::games::heap::{Rules, Values};
+use crate::games::heap::{Rules, Values, period};
 use crate::run::Run;
 use crate::table::{Column, NULL, Table};
 
@@ -22,31 +22,46 @@ pub type Rows = BTreeMap<String, Row>;
 pub enum Question {
     /// Its misère quotient, as far as `time_limit` seconds reach.
     Quotient { max_n: u64, time_limit: f64 },
-    /// The period of its values.
+    /// The period of its values, with any saltus, even if it is only observed. The field is true,
+    /// and tells a header of this from one of the next.
+    Pattern { max_n: u64, patterns: bool },
+    /// The proved period of its values.
     Period { max_n: u64 },
 }
 
 impl Question {
     /// The last heap of any game.
     pub fn max_n(self) -> u64 {
-        let (Question::Quotient { max_n, .. } | Question::Period { max_n }) = self;
+        let (Question::Quotient { max_n, .. }
+        | Question::Pattern { max_n, .. }
+        | Question::Period { max_n }) = self;
         max_n
     }
 
-    pub fn columns(self) -> Vec<Column> {
-        let names: &[&str] = match self {
+    pub fn column_names(self) -> &'static [&'static str] {
+        match self {
             Question::Quotient { .. } => &["to_heap", "order", "p_size", "preperiod", "period"],
             Question::Period { .. } => &["max_n", "preperiod", "period", "largest"],
-        };
+            Question::Pattern { .. } => {
+                &["max_n", "preperiod", "period", "largest", "saltus", "proved"]
+            }
+        }
+    }
+
+    pub fn columns(self) -> Vec<Column> {
         let column = |&name: &&str| match name {
-            "preperiod" | "period" => Column::integer(name).nullable(),
+            "preperiod" | "period" | "saltus" => Column::integer(name).nullable(),
             _ => Column::integer(name),
         };
-        names.iter().map(column).collect()
+        self.column_names().iter().map(column).collect()
     }
 
     pub fn has_period(self, row: &Row) -> bool {
-        row[if matches!(self, Question::Period { .. }) { 2 } else { 4 }] != NULL
+        row[if matches!(self, Question::Quotient { .. }) { 4 } else { 2 }] != NULL
+    }
+
+    pub fn is_proved(self, row: &Row) -> bool {
+        if let Question::Pattern { .. } = self { row[5] == 1 } else { self.has_period(row) }
     }
 
     /// `meanwhile` may be told now and then how many heaps are done.
@@ -57,8 +72,8 @@ impl Question {
         mut meanwhile: impl FnMut(usize) -> Result<()> + Send,
     ) -> Result<Row> {
         match self {
-            Question::Period { max_n } => {
-                Ok(Finding::of(&solve(rules, max_n, run, meanwhile)?, max_n).row())
+            Question::Period { max_n } | Question::Pattern { max_n, .. } => {
+                Ok(self.row_of(&solve(rules, max_n, run, meanwhile)?))
             }
             Question::Quotient { max_n, time_limit } => {
                 meanwhile(0)?;
@@ -75,6 +90,18 @@ impl Question {
             (Question::Period { max_n }, Question::Period { .. }) => {
                 Finding::of_row(&row).carried_to(rules, max_n).map(Finding::row)
             }
+            (Question::Pattern { max_n, .. }, Question::Pattern { .. }) if row[0] == max_n => {
+                Some(row)
+            }
+            (Question::Pattern { max_n, .. }, _) if earlier.is_plainly_periodic(&row) => {
+                let finding = Finding::of_row(&row).carried_to(rules, max_n)?;
+                Some([finding.row(), vec![0, 1]].concat())
+            }
+            (Question::Period { max_n }, Question::Pattern { .. })
+                if earlier.is_plainly_periodic(&row) =>
+            {
+                Finding::of_row(&row).carried_to(rules, max_n).map(Finding::row)
+            }
             (Question::Quotient { max_n, .. }, Question::Quotient { .. }) => {
                 (row[0] == max_n || row[0] < max_n && self.has_period(&row)).then_some(row)
             }
@@ -85,10 +112,10 @@ impl Question {
     /// Solves a game of `table` again, holds that to the definition, and returns the row.
     pub fn confirm(self, rules: &Rules, row: &Row, table: &Table, run: &Run) -> Result<Row> {
         match self {
-            Question::Period { max_n } => {
+            Question::Period { max_n } | Question::Pattern { max_n, .. } => {
                 let sequence = solve(rules, max_n, run, |_| Ok(()))?;
                 recompute(table, rules, &sequence, sequence.values.len() as u64, run)?;
-                Ok(Finding::of(&sequence, max_n).row())
+                Ok(self.row_of(&sequence))
             }
             Question::Quotient { time_limit, .. } => {
                 // The table may come from a far faster machine.
@@ -98,6 +125,28 @@ impl Question {
                 Ok(quotient_row(&search.quotient))
             }
         }
+    }
+
+    /// Whether the row has a proved period of values, with no saltus.
+    fn is_plainly_periodic(self, row: &Row) -> bool {
+        match self {
+            Question::Period { .. } => self.has_period(row),
+            Question::Pattern { .. } => row[4..] == [0, 1],
+            Question::Quotient { .. } => false,
+        }
+    }
+
+    fn row_of(self, sequence: &Sequence) -> Row {
+        let mut row = Finding::of(sequence, self.max_n()).row();
+        if let Question::Pattern { .. } = self {
+            let proved = sequence.proof.map(|proof| proof.pattern);
+            let pattern = proved.or_else(|| period::observe(&sequence.values));
+            let [preperiod, period, saltus] =
+                pattern.map_or([NULL; 3], |p| [p.preperiod, p.period, p.saltus].map(|k| k as u64));
+            (row[1], row[2]) = (preperiod, period);
+            row.extend([saltus, proved.is_some().into()]);
+        }
+        row
     }
 }
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::classify::classify;
+use super::family::Family;
 use super::finding::{Finding, Findings};
 use super::list::{Games, Shard};
 use super::question::{Question, Rows};
-use super::table::Plan;
+use super::table::{Census, Plan};
 use crate::disk::Claim;
 use crate::error::{Error, Result, refuse};
 use crate::games::heap::quotient::USUAL_MAX;
@@ -23,8 +24,9 @@ const LONGEST_NAME: usize = 60;
 pub struct Sweep {
     pub table: Table,
     pub name: String,
-    /// How many of its games are proved periodic.
+    /// How many of its rows have a proved period, and how many one that is only observed.
     pub periodic: u64,
+    pub observed: u64,
 }
 
 impl Sweep {
@@ -38,7 +40,8 @@ impl Sweep {
     ) -> Result<Self> {
         Goal::new(question.max_n(), Until::Proof)?;
         let digest = digest::of_lines(all.by_code.keys());
-        let plan = Plan { games: all.by_code.len(), digest, question, shard };
+        let plan =
+            Plan { games: all.by_code.len(), digest, question, shard, family: all.family.clone() };
         let (name, games) = (name(patterns, &plan), all.shard(shard));
         let mut place = None;
         let table = store.table(&name, plan.header(), |writer| {
@@ -54,12 +57,14 @@ impl Sweep {
             if matches!(rows, Err(Error::Interrupted)) && place.is_some() {
                 store.run.note("The finished games are saved; the same command carries on.");
             }
-            plan.write(&rows?, writer)
+            Census { plan, findings: rows?, members: games.members }.write(writer)
         })?;
         place.map_or(Ok(()), |place| place.checkpoint.discard())?;
-        let periodic =
-            Plan::read(&table)?.1.values().filter(|row| question.has_period(row)).count();
-        Ok(Sweep { table, name, periodic: periodic as u64 })
+        let census = Census::read(&table)?;
+        let periodic = census.rows().filter(|row| question.is_proved(row)).count() as u64;
+        let observed =
+            census.rows().filter(|row| question.has_period(row)).count() as u64 - periodic;
+        Ok(Sweep { table, name, periodic, observed })
     }
 }
 
@@ -74,7 +79,11 @@ impl Place {
         let Plan { digest, question, shard: Shard { index, count }, .. } = plan;
         let job = format!("sweep {digest} to {}, shard {index}/{count}", question.max_n());
         // Any checkpoint whose name starts as a sweep's is read as one of periods.
-        let prefix = if let Question::Period { .. } = question { "" } else { "quotient-" };
+        let prefix = match question {
+            Question::Period { .. } => "",
+            Question::Pattern { .. } => "patterns-",
+            Question::Quotient { .. } => "quotient-",
+        };
         let checkpoint = store.checkpoint(&format!("{prefix}{name}"), &job)?;
         Ok(checkpoint.map(|checkpoint| Place { checkpoint, question: *question }))
     }
@@ -82,7 +91,7 @@ impl Place {
     fn load(&self) -> Result<Rows> {
         let mut rows = match self.question {
             Question::Period { .. } => self.checkpoint.load()?.map(rows_of),
-            Question::Quotient { .. } => self.checkpoint.load()?,
+            _ => self.checkpoint.load()?,
         }
         .unwrap_or_default();
         rows.retain(|_, row| row.len() == self.question.columns().len());
@@ -93,7 +102,7 @@ impl Place {
         let findings = rows.iter().map(|(code, row)| (code, Finding::of_row(row)));
         match self.question {
             Question::Period { .. } => self.checkpoint.save(&BTreeMap::from_iter(findings)),
-            Question::Quotient { .. } => self.checkpoint.save(rows),
+            _ => self.checkpoint.save(rows),
         }
     }
 }
@@ -110,6 +119,7 @@ fn name(patterns: &[String], plan: &Plan) -> String {
     let is_fit = spelled.len() <= LONGEST_NAME && patterns.iter().all(is_plain);
     let limits = match plan.question {
         Question::Period { max_n } => max_n.to_string(),
+        Question::Pattern { max_n, .. } => format!("patterns-{max_n}"),
         Question::Quotient { max_n: USUAL_MAX, time_limit } => format!("quotient-{time_limit}s"),
         Question::Quotient { max_n, time_limit } => format!("quotient-{time_limit}s-{max_n}"),
     };
@@ -117,13 +127,18 @@ fn name(patterns: &[String], plan: &Plan) -> String {
         Shard::WHOLE => String::new(),
         Shard { index, count } => format!("-shard{index}of{count}"),
     };
-    format!("sweep-{}-{limits}{part}", if is_fit { &spelled } else { &plan.digest })
+    let games = match &plan.family {
+        Some(Family { rules, loops, .. }) => digest::named(rules, [rules, loops]),
+        None if is_fit => spelled,
+        None => plan.digest.clone(),
+    };
+    format!("sweep-{games}-{limits}{part}")
 }
 
 /// What the other sweeps in the folder settle, finished or not. One that cannot be read only costs
 /// time.
 fn finished_before(games: &Games, question: Question, store: &Store) -> Rows {
-    let finished = store.tables_named("sweep-").filter_map(|table| Plan::read(&table).ok());
+    let finished = store.tables_named("sweep-").filter_map(|table| Census::read(&table).ok());
     let unfinished = store
         .files("sweep-", ".checkpoint")
         .filter_map(|path| checkpoint::of_any_job(&path).ok())
@@ -131,7 +146,9 @@ fn finished_before(games: &Games, question: Question, store: &Store) -> Rows {
     let wanted: HashMap<&Rules, &String> =
         games.by_code.iter().map(|(code, rules)| (rules, code)).collect();
     let mut known = Rows::new();
-    for (earlier, rows) in finished.map(|(plan, rows)| (plan.question, rows)).chain(unfinished) {
+    for (earlier, rows) in
+        finished.map(|census| (census.plan.question, census.findings)).chain(unfinished)
+    {
         known.extend(rows.into_iter().filter_map(|(code, row)| {
             let rules: Rules = code.parse().ok()?;
             Some((wanted.get(&rules)?.to_string(), question.carried(earlier, row, &rules)?))
@@ -141,13 +158,13 @@ fn finished_before(games: &Games, question: Question, store: &Store) -> Rows {
 }
 
 /// Stores a merged sweep at `path`. Anything else that is there is kept, and the merge refused.
-pub fn store_merged(plan: &Plan, findings: &Rows, path: &Path, run: &Run) -> Result<()> {
+pub fn store_merged(census: &Census, path: &Path, run: &Run) -> Result<()> {
     let claim = Claim::take(path, run)?;
     if path.metadata().map_or(true, |found| found.is_file() && found.len() == 0) {
-        return plan.table(findings, Some(claim)).map(drop);
+        return census.table(Some(claim)).map(drop);
     }
-    match Table::open(path).and_then(|table| Plan::read(&table)) {
-        Ok(found) if (&found.0, &found.1) == (plan, findings) => Ok(()),
+    match Table::open(path).and_then(|table| Census::read(&table)) {
+        Ok(found) if found == *census => Ok(()),
         _ => refuse!("{} holds something else; move it, or choose another name", path.display()),
     }
 }

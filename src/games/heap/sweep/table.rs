@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::family::{self, Family, Members};
 use super::list::Shard;
-use super::question::{Question, Rows};
+use super::question::{Question, Row, Rows};
 use crate::disk::Claim;
 use crate::error::{Result, bad_input, refuse};
 use crate::store::digest;
@@ -14,6 +15,7 @@ use crate::table::{Column, Header, Key, Kind, Table, Writer};
 use crate::text::show::{grouped, joined, quoted};
 
 pub const GAME: &str = "sweep";
+pub const CODE: &str = "code";
 
 /// The parameters of a sweep.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,73 +26,128 @@ pub struct Plan {
     #[serde(flatten)]
     pub question: Question,
     pub shard: Shard,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub family: Option<Family>,
+}
+
+/// All that a sweep's table holds.
+#[derive(PartialEq)]
+pub struct Census {
+    pub plan: Plan,
+    pub findings: Rows,
+    /// A family has a row for each of these. Any other sweep has one for each game.
+    pub members: Members,
 }
 
 impl Plan {
     pub fn header(&self) -> Header {
-        let columns = [vec![Column::stored("code", Kind::Text)], self.question.columns()].concat();
-        Header::new(GAME, json!(self), Key::Sorted { columns: 1 }, columns)
+        let keys = self.names().iter().map(|name| Column::integer(name));
+        let columns = keys.chain([Column::stored(CODE, Kind::Text)]).chain(self.question.columns());
+        Header::new(
+            GAME,
+            json!(self),
+            Key::Sorted { columns: self.names().len().max(1) },
+            columns.collect(),
+        )
     }
 
-    pub fn write(&self, findings: &Rows, writer: &mut Writer) -> Result<()> {
-        findings.iter().try_for_each(|(code, row)| {
-            let code = writer.text(code);
-            writer.push(&[&[code], &row[..]].concat())
-        })
-    }
-
-    /// The whole table, at the claimed path or else in memory.
-    pub fn table(&self, findings: &Rows, claim: Option<Claim>) -> Result<Table> {
-        let mut writer = Writer::create(claim, self.header())?;
-        self.write(findings, &mut writer)?;
-        writer.finish()
+    /// The columns before the code.
+    fn names(&self) -> &[String] {
+        self.family.as_ref().map_or(&[], |family| &family.names)
     }
 
     pub(super) fn of(header: &Header) -> Option<Plan> {
-        serde_json::from_value::<Plan>(json!(header.parameters))
-            .ok()
-            .filter(|plan| plan.shard.is_valid())
+        serde_json::from_value::<Plan>(json!(header.parameters)).ok().filter(|plan| {
+            plan.shard.is_valid() && plan.family.is_some() != plan.names().is_empty()
+        })
+    }
+}
+
+impl Census {
+    pub fn write(&self, writer: &mut Writer) -> Result<()> {
+        let mut push = |keys: &[u64], code: &String| {
+            let text = writer.text(code);
+            writer.push(&[keys, &[text], &self.findings[code]].concat())
+        };
+        match self.plan.family {
+            Some(_) => self.members.iter().try_for_each(|(keys, code)| push(keys, code)),
+            None => self.findings.keys().try_for_each(|code| push(&[], code)),
+        }
     }
 
-    pub fn read(table: &Table) -> Result<(Plan, Rows)> {
+    /// The whole table, at the claimed path or else in memory.
+    pub fn table(&self, claim: Option<Claim>) -> Result<Table> {
+        let mut writer = Writer::create(claim, self.plan.header())?;
+        self.write(&mut writer)?;
+        writer.finish()
+    }
+
+    /// Whether it has just the games and the members of the list that its plan names.
+    pub(super) fn is_whole(&self) -> bool {
+        let has_members = |family: &Family| family::digest_of(&self.members) == family.digest;
+        digest::of_lines(self.findings.keys()) == self.plan.digest
+            && self.plan.family.as_ref().is_none_or(has_members)
+    }
+
+    /// The answer in each row of its table.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        let games = self.findings.values().filter(|_| self.plan.family.is_none());
+        games.chain(self.members.values().map(|code| &self.findings[code]))
+    }
+
+    pub fn read(table: &Table) -> Result<Census> {
         if table.game() != GAME {
             bad_input!("{} is not the table of a sweep", table.path().display());
         }
         let plan = Plan::of(table.header())
             .filter(|plan| plan.header().same_table(table.header()))
             .ok_or_else(|| table.damaged("its header is not that of a sweep"))?;
-        let mut findings = Rows::new();
+        let (mut findings, mut members) = (Rows::new(), Members::new());
         table.for_each_row(0..table.rows(), |codes| {
-            findings.insert(table.cell(0, codes[0])?.to_string(), codes[1..].to_vec());
-            Ok(())
+            let (keys, rest) = codes.split_at(plan.names().len());
+            let code = table.cell(keys.len(), rest[0])?.to_string();
+            members.extend(plan.family.as_ref().map(|_| (keys.to_vec(), code.clone())));
+            match findings.insert(code, rest[1..].to_vec()) {
+                Some(other) if other != rest[1..] => {
+                    Err(table.damaged("two rows of one game differ"))
+                }
+                _ => Ok(()),
+            }
         })?;
         let Shard { index, count } = plan.shard;
         let is_amiss = |last_heap| match plan.question {
             Question::Quotient { max_n, .. } => last_heap > max_n,
-            Question::Period { max_n } => last_heap != max_n,
+            question => last_heap != question.max_n(),
         };
         if findings.len() as u64 != (plan.games as u64).saturating_add(count - index) / count
             || findings.values().any(|row| is_amiss(row[0]))
         {
             return Err(table.damaged("its rows are not those of its shard"));
         }
-        Ok((plan, findings))
+        Ok(Census { plan, findings, members })
     }
 }
 
 /// The whole sweep of which `tables` are the shards. A shard may be given twice, if it is the same.
-pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<(Plan, Rows)> {
+pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<Census> {
+    let mut all_members = Members::new();
     let mut shards: BTreeMap<u64, (String, Plan, Rows)> = BTreeMap::new();
     for table in tables {
         let table = table?;
-        let (name, (plan, findings)) = (table.path().display().to_string(), Plan::read(&table)?);
+        let (name, census) = (table.path().display().to_string(), Census::read(&table)?);
+        let Census { plan, findings, members } = census;
+        all_members.extend(members);
         if let Some((other, known, _)) = shards.values().next() {
             let difference = match () {
-                () if (plan.games, &plan.digest) != (known.games, &known.digest) => {
+                () if (plan.games, &plan.digest, &plan.family)
+                    != (known.games, &known.digest, &known.family) =>
+                {
                     "lists of games"
                 }
                 () if plan.question.max_n() != known.question.max_n() => "values of --max",
-                () if plan.question != known.question => "values of --quotient or --time-limit",
+                () if plan.question != known.question => {
+                    "values of --patterns, --quotient or --time-limit"
+                }
                 () if plan.shard.count != known.shard.count => "numbers of shards",
                 () => "",
             };
@@ -122,8 +179,10 @@ pub fn merge(tables: impl IntoIterator<Item = Result<Table>>) -> Result<(Plan, R
         many => refuse!("{} shards of {count} are missing: {named}, …", grouped(many as u64)),
     }
     let findings: Rows = shards.into_values().flat_map(|shard| shard.2).collect();
-    if digest::of_lines(findings.keys()) != plan.digest {
+    let census =
+        Census { plan: Plan { shard: Shard::WHOLE, ..plan }, findings, members: all_members };
+    if !census.is_whole() {
         refuse!("the shards conflict: their games are not the list that they were cut from");
     }
-    Ok((Plan { shard: Shard::WHOLE, ..plan }, findings))
+    Ok(census)
 }

@@ -6,14 +6,13 @@ use rand_chacha::ChaCha8Rng;
 
 use super::list::Shard;
 use super::question::Question;
-use super::table::{GAME, Plan};
+use super::table::{CODE, Census, GAME, Plan};
 use crate::analysis::plot::{self, Series};
 use crate::analysis::{Columns, Outline};
 use crate::error::Result;
 use crate::games::entry::{Entry, TableKind};
 use crate::games::heap::{Goal, Until};
 use crate::run::Run;
-use crate::store::digest;
 use crate::table::{Header, Table};
 use crate::text::show::{counted, quoted};
 
@@ -22,18 +21,29 @@ const SAMPLE: usize = 16;
 
 pub const ENTRY: Entry = Entry::new(GAME, |header| Some(Box::new(Plan::of(header)?)), COLUMNS);
 const COLUMNS: Columns = Columns {
-    keys: &[&["code"]],
+    keys: &[&[CODE]],
+    after_key: &[&[CODE, "max_n"], &[CODE, "to_heap"]],
     values: &["period"],
-    texts: &["code"],
-    optional: &["preperiod", "period"],
+    texts: &[CODE],
+    optional: &["preperiod", "period", "saltus"],
     picture,
     ..Columns::NONE
 };
 
 fn picture(table: &Outline) -> Option<plot::Plan> {
-    let points = plot::Plan::of(plot::Kind::Points, Series::of("preperiod"), Series::of("period"));
-    let is_sweep = table.key == ["code"] && table.has("period") && table.has("preperiod");
-    is_sweep.then_some(plot::Plan { is_log: [true; 2], ..points })
+    let (points, period) = (plot::Kind::Points, Series::of("period"));
+    let plan = match table.key[..] {
+        [name] if name != CODE => plot::Plan::of(points, Series::of(name), period),
+        [x, y] => {
+            let map = plot::Plan::of(plot::Kind::Heat, Series::of(x), Series::of(y));
+            plot::Plan { colour: Some(period), ..map }
+        }
+        _ => plot::Plan {
+            is_log: [true; 2],
+            ..plot::Plan::of(points, Series::of("preperiod"), period)
+        },
+    };
+    [CODE, "period", "preperiod"].iter().all(|column| table.has(column)).then_some(plan)
 }
 
 impl TableKind for Plan {
@@ -42,17 +52,18 @@ impl TableKind for Plan {
     }
 
     fn title(&self) -> Option<String> {
-        let of = if let Question::Period { .. } = self.question {
-            "heap games"
-        } else {
-            "misère quotients"
-        };
-        Some(format!("Proved periods of {of}"))
+        let games = self.family.as_ref().map_or("heap games", |family| &family.rules);
+        Some(match self.question {
+            Question::Period { .. } => format!("Proved periods of {games}"),
+            Question::Pattern { .. } => format!("Proved and observed periods of {games}"),
+            Question::Quotient { .. } => "Proved periods of misère quotients".to_owned(),
+        })
     }
 
     fn verify(&self, table: &Table, deep: bool, run: &Run) -> Result<Vec<String>> {
-        let (plan, findings) = Plan::read(table)?;
-        if plan.shard == Shard::WHOLE && digest::of_lines(findings.keys()) != plan.digest {
+        let census = Census::read(table)?;
+        let Census { plan, findings, .. } = &census;
+        if plan.shard == Shard::WHOLE && !census.is_whole() {
             return Err(table.damaged("its games are not the list that it names"));
         }
         if !deep {

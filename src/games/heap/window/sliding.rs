@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::cursor::Cursor;
 use super::summary::{Rare, Recurrence, Summary, WindowProof};
 use crate::games::heap::octal::{Census, OutOfReach};
-use crate::games::heap::period::{Pattern, recurrence};
+use crate::games::heap::period::Pattern;
 use crate::games::heap::values::{Values, at_any_width};
 use crate::games::heap::{Goal, Rules, Tally, Until};
 use crate::run::{Run, Stage};
@@ -156,7 +156,7 @@ impl Sliding {
         self.cursor.advance(rules, end.min(2 * snapshot.at), run)?;
         let (values, new) = self.cursor.locate(solved..self.cursor.solved());
         let starts = new.start + 1 - window..new.end + 1 - window;
-        if let Some(start) = recurrence::first(values, &mut snapshot.window, starts.clone()) {
+        if let Some(start) = values.find(&mut snapshot.window, starts.clone()) {
             let (first, second) = (snapshot.at, solved + 1 + (start - starts.start) as u64);
             self.cursor.go_back_to(second);
             self.replay = Some(Replay {

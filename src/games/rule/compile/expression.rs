@@ -8,7 +8,7 @@ use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, Signature, Value};
 use cranelift_frontend::FunctionBuilder;
 
-use crate::formula::{Binary, Node, Unary};
+use crate::formula::{Binary, Exact, Node, Unary};
 
 const LEAST: i128 = i64::MIN as i128;
 const GREATEST: i128 = i64::MAX as i128;
@@ -157,6 +157,9 @@ impl Emitter<'_> {
                 (self.builder.ins().uextend(I64, is_one), 1)
             }
             Unary::Isqrt => (self.call(isqrt, a, a), a.size().isqrt()),
+            Unary::IsSquare => (self.call(is_square, a, a), 1),
+            Unary::IsPrime => (self.call(is_prime, a, a), 1),
+            Unary::IsFib => (self.call(is_fib, a, a), 1),
         };
         Number::new(value, 0, high)
     }
@@ -173,6 +176,7 @@ impl Emitter<'_> {
             Binary::Divide | Binary::Modulo => return self.division(operator, a, b),
             Binary::Power => (self.call(power, a, b), LEAST, GREATEST),
             Binary::Gcd => (self.call(gcd, a, b), 0, a.size().max(b.size())),
+            Binary::NimMul => (self.call(nim_mul, a, b), 0, GREATEST),
             Binary::Min => (self.builder.ins().smin(x, y), a.low.min(b.low), a.high.min(b.high)),
             Binary::Max => (self.builder.ins().smax(x, y), a.low.max(b.low), a.high.max(b.high)),
             Binary::And | Binary::Or | Binary::Xor => {
@@ -303,12 +307,28 @@ extern "C" fn power(a: i64, b: i64) -> i64 {
     b.try_into().ok().and_then(|b| a.checked_pow(b)).unwrap_or(FAILURE)
 }
 
+fn narrowed(result: Exact) -> i64 {
+    result.ok().and_then(|result| result.try_into().ok()).unwrap_or(FAILURE)
+}
+
 extern "C" fn gcd(a: i64, b: i64) -> i64 {
-    Binary::Gcd
-        .apply(a.into(), b.into())
-        .ok()
-        .and_then(|gcd| gcd.try_into().ok())
-        .unwrap_or(FAILURE)
+    narrowed(Binary::Gcd.apply(a.into(), b.into()))
+}
+
+extern "C" fn nim_mul(a: i64, b: i64) -> i64 {
+    narrowed(Binary::NimMul.apply(a.into(), b.into()))
+}
+
+extern "C" fn is_square(a: i64, _: i64) -> i64 {
+    narrowed(Unary::IsSquare.apply(a.into()))
+}
+
+extern "C" fn is_prime(a: i64, _: i64) -> i64 {
+    narrowed(Unary::IsPrime.apply(a.into()))
+}
+
+extern "C" fn is_fib(a: i64, _: i64) -> i64 {
+    narrowed(Unary::IsFib.apply(a.into()))
 }
 
 extern "C" fn isqrt(a: i64, _: i64) -> i64 {

@@ -8,38 +8,26 @@
 
 use std::ops::Range;
 
-use crate::games::heap::values::{Value, Values};
-
 const STARTS_AT_ONCE: usize = 64;
 /// The offsets are compared in two rounds, since the first often settles it.
 const OFFSETS: usize = 8;
 const PIECE: usize = 512;
 
 /// The last of `starts` at which `values` has `run`, which is not empty.
-pub fn last<V: Value>(values: &[V], run: &[V], starts: Range<usize>) -> Option<usize> {
+pub fn last<V: Copy + PartialEq>(values: &[V], run: &[V], starts: Range<usize>) -> Option<usize> {
     let mut finder = Finder::new(run);
     let mut firsts = starts.clone().step_by(STARTS_AT_ONCE).rev();
     firsts
         .find_map(|first| finder.among(values, first..starts.end.min(first + STARTS_AT_ONCE), true))
 }
 
-/// The first of `starts` at which `values` has `run`, which is not empty and whose integers are no
-/// wider.
-pub fn first(values: &Values, run: &mut Values, starts: Range<usize>) -> Option<usize> {
-    fn find<V: Value>(values: &[V], run: &[V], starts: Range<usize>) -> Option<usize> {
-        let mut finder = Finder::new(run);
-        let mut firsts = starts.clone().step_by(STARTS_AT_ONCE);
-        firsts.find_map(|first| {
-            finder.among(values, first..starts.end.min(first + STARTS_AT_ONCE), false)
-        })
-    }
-    run.widen_to(values.width());
-    match (values, &*run) {
-        (Values::U8(values), Values::U8(run)) => find(values, run, starts),
-        (Values::U16(values), Values::U16(run)) => find(values, run, starts),
-        (Values::U32(values), Values::U32(run)) => find(values, run, starts),
-        _ => unreachable!("both have one width"),
-    }
+/// The first of them.
+pub fn first<V: Copy + PartialEq>(values: &[V], run: &[V], starts: Range<usize>) -> Option<usize> {
+    let mut finder = Finder::new(run);
+    let mut firsts = starts.clone().step_by(STARTS_AT_ONCE);
+    firsts.find_map(|first| {
+        finder.among(values, first..starts.end.min(first + STARTS_AT_ONCE), false)
+    })
 }
 
 struct Finder<'a, V> {
@@ -50,7 +38,7 @@ struct Finder<'a, V> {
     last_mismatch: usize,
 }
 
-impl<'a, V: Value> Finder<'a, V> {
+impl<'a, V: Copy + PartialEq> Finder<'a, V> {
     fn new(run: &'a [V]) -> Self {
         Finder { run, offsets: std::array::from_fn(|k| run.len() * k / OFFSETS), last_mismatch: 0 }
     }
@@ -88,8 +76,42 @@ impl<'a, V: Value> Finder<'a, V> {
 }
 
 /// The last place at which two slices of one length differ.
-pub fn last_difference<V: Value>(a: &[V], b: &[V]) -> Option<usize> {
+pub fn last_difference<V: Copy + PartialEq>(a: &[V], b: &[V]) -> Option<usize> {
     let mut pieces = a.chunks(PIECE).zip(b.chunks(PIECE)).enumerate();
     let (piece, (a, b)) = pieces.rfind(|(_, (a, b))| a != b)?;
     a.iter().zip(b).rposition(|(a, b)| a != b).map(|place| PIECE * piece + place)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    /// A search that compared the whole run at every fourth place would take hours.
+    #[test]
+    fn flaws_in_a_periodic_table_are_each_met_once() {
+        let mut values: Vec<u8> = (0..1 << 23).map(|heap| (heap % 4) as u8).collect();
+        for counterexample in [1_000_001, 2_500_002, 4_000_003, 5_400_000, 6_300_005] {
+            values[counterexample] = 9;
+        }
+        assert_eq!(last(&values, &values[6_000_000..], 0..6_000_000), None);
+    }
+
+    proptest! {
+            #![proptest_config(seeded(400))]
+
+            #[test]
+            fn the_last_recurrence_is_found(
+                block in prop::collection::vec(0..2_u8, 1..9),
+                flaws in prop::collection::vec(0..400_usize, 0..5),
+                from in 0..400_usize,
+            ) {
+                let mut values: Vec<u8> = block.into_iter().cycle().take(400).collect();
+                flaws.into_iter().for_each(|place| values[place] ^= 1);
+                let plain = (0..from).rfind(|&start| values[start..].starts_with(&values[from..]));
+                prop_assert_eq!(last(&values, &values[from..], 0..from), plain);
+            }
+    }
 }

@@ -1,0 +1,8 @@
+//! Any columns of any rows, in any format. A stored table's own go faster through `table::export`.
+
+mod antidiagonal;
+mod latex;
+mod slice;
+
+pub use antidiagonal::by_antidiagonals;
+pub use slice::Slice;

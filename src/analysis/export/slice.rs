@@ -1,0 +1,183 @@
+//! The rows of a selection, with the columns that were asked for.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use super::latex;
+use crate::analysis::{Formula, Selection, Value};
+use crate::error::{Result, bad_input, refuse};
+use crate::run::{Growth, Run};
+use crate::table::export::{csv_line, inert};
+use crate::table::npy::{self, Layout};
+use crate::text::show::{counted, printable, quoted};
+
+/// Each writer goes through the rows twice, so that an error comes before any byte is written.
+pub struct Slice<'a> {
+    selection: &'a Selection<'a>,
+    names: Vec<String>,
+    are_texts: Vec<bool>,
+    /// With none, the columns are the table's.
+    formulas: Option<Vec<Formula<'a>>>,
+    run: &'a Run,
+}
+
+impl<'a> Slice<'a> {
+    /// `select` is `EXPR [as NAME], …`.
+    pub fn new(selection: &'a Selection<'a>, select: Option<&str>, run: &'a Run) -> Result<Self> {
+        let Some(typed) = select else {
+            let fields = selection.data().fields();
+            (0..fields.len()).try_for_each(|column| selection.data().require_sound(column))?;
+            let (names, are_texts) = fields.iter().map(|f| (f.name.clone(), f.is_text)).unzip();
+            return Ok(Slice { selection, names, are_texts, formulas: None, run });
+        };
+        let named = selection.named_formulas(typed, run).map_err(|error| error.at("--select"))?;
+        let (names, formulas): (_, Vec<_>) =
+            named.into_iter().map(|(name, formula)| (name, formula.into_whole())).unzip();
+        let are_texts = formulas.iter().map(Formula::is_text).collect();
+        Ok(Slice { selection, names, are_texts, formulas: Some(formulas), run })
+    }
+
+    pub fn csv(&self, out: &mut dyn Write) -> Result<()> {
+        self.each(|_| Ok(()))?;
+        csv_line(self.names.iter().map(|name| inert(name)), out)?;
+        self.each(|values| {
+            let fields = values.iter().map(|value| match value {
+                Value::Text(text) => inert(text),
+                other => plain(other),
+            });
+            csv_line(fields, out)
+        })
+    }
+
+    pub fn bfile(&self, out: &mut dyn Write) -> Result<()> {
+        self.require_sequence("a b-file", false)?;
+        self.each(|values| Ok(writeln!(out, "{} {}", values[0], values[1])?))
+    }
+
+    pub fn latex(&self, out: &mut dyn Write) -> Result<()> {
+        self.each(|_| Ok(()))?;
+        let alignment: String =
+            self.are_texts.iter().map(|&text| if text { 'l' } else { 'r' }).collect();
+        latex::begin(&alignment, self.names.iter().map(|name| latex::text(name)), out)?;
+        self.each(|values| latex::row(values.iter().map(latex::cell), out))?;
+        latex::end(out)
+    }
+
+    /// A sequence in rows of `width`, each headed by its first key.
+    pub fn wrapped_latex(&self, width: usize, out: &mut dyn Write) -> Result<()> {
+        self.require_sequence("--wrap", true)?;
+        let offsets = (0..width).map(|offset| format!("$+{offset}$"));
+        let heading = [latex::text(&self.names[0])].into_iter().chain(offsets);
+        latex::begin(&format!("r|{}", "r".repeat(width)), heading, out)?;
+        let mut cells = Vec::new();
+        self.each(|values| {
+            cells.extend(values[usize::from(!cells.is_empty())..2].iter().map(latex::cell));
+            if cells.len() > width { latex::row(cells.drain(..), out) } else { Ok(()) }
+        })?;
+        if !cells.is_empty() {
+            cells.resize(width + 1, String::new());
+            latex::row(cells.into_iter(), out)?;
+        }
+        latex::end(out)
+    }
+
+    pub fn npy(&self, out: &mut dyn Write) -> Result<()> {
+        let names = &self.names;
+        if let Some(twice) = (1..names.len()).find(|&k| names[..k].contains(&names[k])) {
+            bad_input!("two columns are named {}; rename one with as", quoted(&names[twice]));
+        }
+        let layout = |&is_text: &bool| if is_text { Layout::Text(1) } else { Layout::Signed };
+        let mut layouts: Vec<Layout> = self.are_texts.iter().map(layout).collect();
+        self.each(|values| {
+            for pair in layouts.iter_mut().zip(values) {
+                match pair {
+                    (Layout::Text(length), value) => {
+                        *length = plain(value).chars().count().max(*length)
+                    }
+                    (_, value) => _ = signed(value)?,
+                }
+            }
+            Ok(())
+        })?;
+        let count = self.selection.places(self.run)?.count;
+        out.write_all(&npy::header(names.iter().map(String::as_str), &layouts, count))?;
+        self.each(|values| {
+            let mut bytes = Vec::new();
+            for pair in layouts.iter().zip(values) {
+                match pair {
+                    (Layout::Text(length), value) => {
+                        npy::push_text(&plain(value), *length, &mut bytes)
+                    }
+                    (_, value) => bytes.extend(signed(value)?.to_le_bytes()),
+                }
+            }
+            Ok(out.write_all(&bytes)?)
+        })
+    }
+
+    /// Fails unless the first column rises, and the second has its terms. A `wrapped` sequence may
+    /// have any terms, but no gap among its keys.
+    fn require_sequence(&self, purpose: &str, wrapped: bool) -> Result<()> {
+        let (columns, keys) = (self.names.len(), self.selection.data().key().len());
+        if self.formulas.is_some() && columns != 2 {
+            let found = counted(columns as u64, "column");
+            bad_input!(
+                "{purpose} takes two columns, as in 'index, grundy', and --select gives {found}"
+            );
+        } else if self.formulas.is_none() && (keys != 1 || columns < 2) {
+            bad_input!(
+                "{purpose} takes one number for each n, and this table has none; use --select"
+            );
+        }
+        let ([key, term], mut last) = ([0, 1].map(|k| printable(&self.names[k])), None);
+        self.each(|values| {
+            let fault = match (&values[0], &values[1], last) {
+                (&Value::Number(n), _, Some(last)) if n <= last || wrapped && n - 1 > last => {
+                    format!("{key} goes from {last} to {n}; index would number the terms")
+                }
+                (_, Value::Null | Value::Text(_), _) if !wrapped => {
+                    format!("{term} is {}", values[1])
+                }
+                (&Value::Number(n), ..) => {
+                    last = Some(n);
+                    return Ok(());
+                }
+                (other, ..) => format!("{key} is {other}"),
+            };
+            bad_input!("this is no sequence for {purpose}: {fault}")
+        })
+    }
+
+    fn each(&self, mut visit: impl FnMut(&[Value]) -> Result<()>) -> Result<()> {
+        let places = self.selection.places(self.run)?;
+        let stage = self.run.stage("rows", places.count).growing(Growth::Even);
+        for (done, row) in (0_u64..).zip(places.rows()) {
+            if done.is_multiple_of(1024) {
+                self.run.check()?;
+                stage.set(done);
+            }
+            visit(&match &self.formulas {
+                Some(formulas) => formulas.iter().map(|f| f.value(row)).collect::<Result<_>>()?,
+                None => self.selection.data().row(row)?.unwrap_or_default(),
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn plain<'v>(value: &'v Value) -> Cow<'v, str> {
+    match value {
+        Value::Null => "".into(),
+        Value::Text(text) => text.as_ref().into(),
+        number => number.to_string().into(),
+    }
+}
+
+/// An empty cell is −1, as in a stored table's npy file.
+fn signed(value: &Value) -> Result<i64> {
+    match value {
+        Value::Null => Ok(-1),
+        Value::Number(number) if let Ok(number) = i64::try_from(*number) => Ok(number),
+        _ => refuse!("{value} does not fit a signed column of an npy file"),
+    }
+}

@@ -1,0 +1,74 @@
+//! What may be found, and the conjecture that tests it.
+
+use super::beatty::Beatty;
+use crate::text::show::sum;
+
+/// A law of the terms a(1), a(2), …
+#[derive(Debug)]
+pub enum Law {
+    /// a(i + period) = a(i) + saltus, from i = `from`.
+    Period {
+        from: usize,
+        period: usize,
+        saltus: i128,
+    },
+    /// a(i) = c₁a(i − 1) + c₂a(i − 2) + …, from i = `from`.
+    Recurrence {
+        from: usize,
+        coefficients: Vec<i128>,
+    },
+    Beatty(Beatty),
+    /// `size` counts its names, numbers and operators.
+    Formula {
+        text: String,
+        size: usize,
+    },
+}
+
+impl Law {
+    /// The first place at which it says anything.
+    pub fn from(&self) -> usize {
+        match self {
+            Law::Period { from, .. } | Law::Recurrence { from, .. } => *from,
+            Law::Beatty(_) | Law::Formula { .. } => 1,
+        }
+    }
+
+    /// About how many numbers and signs it takes to write down, with the terms that it is given.
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Law::Period { from, period, .. } => from - 1 + period,
+            Law::Recurrence { from, coefficients } => {
+                from - 1 + 2 * coefficients.iter().filter(|&&c| c != 0).count()
+            }
+            Law::Beatty(beatty) => {
+                if beatty.is_exact {
+                    4
+                } else {
+                    12
+                }
+            }
+            Law::Formula { size, .. } => *size,
+        }
+    }
+
+    /// An expression for `check`, in which `y` is a term and `index` its place.
+    pub fn conjecture(&self, y: &str, index: &str) -> String {
+        let earlier = |steps: usize| format!("at({y}, {index} - {steps})");
+        let is_name = y.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let y = if is_name { y.to_owned() } else { format!("({y})") };
+        match self {
+            Law::Period { from, period, saltus } => {
+                let value = sum([(1, earlier(*period)), (*saltus, String::new())], "-", "*");
+                format!("{index} < {} || {y} == {value}", from + period)
+            }
+            Law::Recurrence { from, coefficients } => {
+                let value = sum(coefficients.iter().copied().zip((1..).map(earlier)), "-", "*");
+                format!("{index} < {from} || {y} == {value}")
+            }
+            Law::Beatty(beatty) => format!("{y} == {}", beatty.expression(index)),
+            Law::Formula { text, .. } if text.contains(['=', '<']) => format!("{y} == ({text})"),
+            Law::Formula { text, .. } => format!("{y} == {text}"),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The sequence that an expression gives on the chosen rows.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::scan::scan;
+use crate::analysis::{Selection, Value};
+use crate::error::{Result, bad_input};
+use crate::run::Run;
+use crate::text::show::{counted, printable};
+
+const FEWEST: u64 = 10;
+/// A law must foretell this many bits more than it took to choose it.
+const EVIDENCE: f64 = 10.0;
+/// Terms with more values than this are evidence enough.
+const MOST_TALLIED: usize = 1000;
+
+pub struct Terms {
+    /// A text is a number of its own, which means nothing else.
+    pub values: Vec<i128>,
+    pub are_texts: bool,
+    /// Whether they come from the keys alone.
+    pub are_keys: bool,
+}
+
+impl Terms {
+    pub fn of(typed: &str, selection: &Selection, run: &Run) -> Result<Terms> {
+        let formula = selection.formula(typed, run)?.into_whole();
+        let places = selection.places(run)?;
+        let count = counted(places.count, "term");
+        if places.count < FEWEST {
+            bad_input!("too few terms to judge: there are {}, and it takes {FEWEST}", places.count);
+        }
+        run.reserve(
+            2.0 * size_of::<i128>() as f64 * places.count as f64,
+            format_args!("a guess on {count}"),
+        )?;
+        let (mut values, mut texts) =
+            (Vec::with_capacity(places.count as usize), FxHashMap::default());
+        let work = |rows: Range<u64>, found: &mut Vec<_>| {
+            formula.values(rows.clone(), &selection.marks(rows)?).map(|more| found.extend(more))
+        };
+        scan(selection.rows(), run, work, |found| {
+            for value in found {
+                values.push(match value {
+                    Value::Number(number) => number,
+                    Value::Text(text) => {
+                        let unused = texts.len() as i128;
+                        *texts.entry(text).or_insert(unused)
+                    }
+                    _ => {
+                        let row = selection.data().name(places.row(values.len() as u64 + 1))?;
+                        let y = printable(typed);
+                        bad_input!(
+                            "{y} is no sequence: it is empty at {row}; --where '!is_null({y})' \
+                             leaves such rows out"
+                        );
+                    }
+                });
+            }
+            Ok(())
+        })?;
+        Ok(Terms { values, are_texts: formula.is_text(), are_keys: !formula.reads_values() })
+    }
+}
+
+/// How many of the terms a law is fitted to.
+pub fn fitted(terms: &[i128]) -> usize {
+    terms.len() * 2 / 3
+}
+
+/// Whether none of so many `candidates` is likely to give the terms from `first` on by chance. Chance
+/// draws each value as often as the sequence has it.
+pub fn rule_out_chance(terms: &[i128], first: usize, candidates: f64) -> bool {
+    let mut counts = FxHashMap::<i128, f64>::default();
+    for &term in terms {
+        *counts.entry(term).or_default() += 1.0;
+        if counts.len() > MOST_TALLIED {
+            return true;
+        }
+    }
+    let bits = terms[first..].iter().map(|term| (terms.len() as f64 / counts[term]).log2());
+    bits.sum::<f64>() >= candidates.log2() + EVIDENCE
+}

@@ -1,0 +1,115 @@
+use std::path::Path;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+use crate::analysis::Data;
+use crate::analysis::check::check;
+use crate::formula::Surd;
+
+/// The laws of a(1), a(2), …, each of which must pass its own check.
+fn laws(terms: impl IntoIterator<Item = i128>) -> Vec<Law> {
+    let rows = (1..).zip(terms).map(|(n, term)| format!("{n},{term}\n"));
+    let run = Run::default();
+    let text = "n,a\n".to_owned() + &rows.collect::<String>();
+    let data = Data::from_text(&text, Path::new("t.csv"), &run).unwrap();
+    let selection = Selection::new(&data, &[], None, None).unwrap();
+    let laws = guess(&Terms::of("a", &selection, &run).unwrap(), &selection, &run).unwrap();
+    for law in &laws {
+        let conjecture = selection.formula(&law.conjecture("a", "index"), &run).unwrap();
+        assert_eq!(check(&conjecture, &selection, 0, &run).unwrap().failed, 0, "{law:?}");
+    }
+    laws
+}
+
+fn multiples(slope: Surd, factors: std::ops::Range<i128>) -> Vec<i128> {
+    factors.map(|k| slope.times(k.into()).unwrap().floor().unwrap()).collect()
+}
+
+#[test]
+fn a_quadratic_slope_is_named_and_no_period_is_claimed() {
+    for ([a, b, c, d], factors, name) in [
+        ([1, 1, 2, 5], 0..15, "(1+sqrt(5))/2"),
+        ([3, 1, 2, 5], 1..60, "(3+sqrt(5))/2"),
+        ([2, 1, 1, 2], 1..100, "2+sqrt(2)"),
+        ([0, -1, 2, 2], 1..200, "-sqrt(2)/2"),
+        ([-1, 1, 2, 13], 40..400, "(-1+sqrt(13))/2"),
+        ([1, 2, 5, 3], 1..9000, "(1+2*sqrt(3))/5"),
+    ] {
+        let laws = laws(multiples(Surd::new(a, b, c, d).unwrap(), factors));
+        let [Law::Beatty(beatty)] = &laws[..] else { panic!("{name}: {laws:?}") };
+        assert_eq!((&*beatty.slope.to_string(), beatty.is_exact), (name, true));
+    }
+}
+
+#[test]
+fn other_slopes_are_seldom_named() {
+    let (mut random, run, mut named) = (ChaCha8Rng::seed_from_u64(1), Run::default(), 0);
+    for _ in 0..500 {
+        let slope = Surd::new(random.random_range(1_200_000..1_800_000), 0, 1_000_003, 0).unwrap();
+        let terms = multiples(slope, 1..300);
+        let beatty = beatty::find(&terms, &run).unwrap().unwrap();
+        let given = multiples(beatty.slope, 1 + beatty.shift..300 + beatty.shift);
+        assert!(given.iter().map(|floor| floor + beatty.offset).eq(terms));
+        named += usize::from(beatty.is_exact && beatty.slope.parts()[1] != 0);
+    }
+    assert!(named <= 3, "{named}");
+}
+
+#[test]
+fn planted_recurrences_are_found_after_an_irregular_start() {
+    let (mut random, run) = (ChaCha8Rng::seed_from_u64(2), Run::default());
+    for _ in 0..200 {
+        let order = random.random_range(1..6);
+        let mut planted: Vec<i128> = (0..order).map(|_| random.random_range(-3..4)).collect();
+        planted[order - 1] = 2;
+        let mut terms: Vec<i128> = (0..8).map(|_| random.random_range(1..1_000_000)).collect();
+        while terms.len() < 40 {
+            terms.push(planted.iter().zip(terms.iter().rev()).map(|(c, term)| c * term).sum());
+        }
+        let found = recurrence::find(&terms, &run).unwrap();
+        let Some(Law::Recurrence { from, coefficients }) = found else { panic!("{planted:?}") };
+        assert_eq!((from, coefficients), (9, planted));
+        terms[39] += 1;
+        assert!(recurrence::find(&terms, &run).unwrap().is_none());
+    }
+}
+
+#[test]
+fn short_formulas_are_written_as_they_are_meant() {
+    let formulas: [fn(i128) -> i128; 4] = [
+        |n| n ^ (n / 2),
+        |n| n - i128::from(n.count_ones()),
+        |n| (n & (n - 1)) / 2,
+        |n| i128::from(n.count_ones() == 1),
+    ];
+    for formula in formulas {
+        assert!(matches!(laws((1..700).map(formula))[..], [Law::Formula { .. }]));
+    }
+}
+
+#[test]
+fn a_law_that_the_last_term_breaks_is_dropped() {
+    let sequences = [
+        Vec::from_iter((1..100).map(|n| n % 7 - n / 7)),
+        Vec::from_iter((1..100).map(|n| n ^ (n / 2))),
+        multiples(Surd::PHI, 1..100),
+    ];
+    for mut terms in sequences {
+        assert!(!laws(terms.clone()).is_empty());
+        terms[98] += 3;
+        assert!(laws(terms).is_empty());
+    }
+}
+
+#[test]
+fn random_terms_have_no_law() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    for (length, values) in [(10, 2), (12, 2), (12, 3), (16, 2), (20, 4), (30, 2), (500, 100)] {
+        for _ in 0..4 {
+            let laws = laws((0..length).map(|_| random.random_range(0..values)));
+            assert!(laws.is_empty(), "{laws:?}");
+        }
+    }
+}

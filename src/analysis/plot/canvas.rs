@@ -1,0 +1,88 @@
+//! What all charts share: the rows, the scene, the frame and the marks of a period.
+
+use super::axis::{Axis, Bins};
+use super::colour::{Colour, GREEN};
+use super::frame::{Frame, Legend};
+use super::gather::Cloud;
+use super::period::Period;
+use super::picture::{Kind, Plan};
+use super::plan::Request;
+use super::scene::{Area, SQUARE, Scene};
+use crate::analysis::Data;
+use crate::error::Result;
+use crate::text::show::{counted, printable};
+
+/// More rows than this are drawn as a density.
+pub const MOST_DOTS: u64 = 20_000;
+/// Across and up. A cell is then a unit or more of the scene, so a lone row still shows.
+pub const MOST_CELLS: [usize; 2] = [640, 384];
+const PERIOD_BAND: Colour = [GREEN[0], GREEN[1], GREEN[2], 56];
+
+pub struct Canvas<'a> {
+    pub data: &'a Data,
+    pub request: &'a Request,
+    pub plan: &'a Plan,
+    pub cloud: &'a Cloud<'a>,
+    pub scene: Scene,
+}
+
+impl Canvas<'_> {
+    pub fn period(&self, observed: impl FnOnce() -> Option<Period>) -> Option<Period> {
+        let is_sequence = self.plan.is_sequence(self.data);
+        is_sequence.then(|| Period::proved(self.data).or_else(observed)).flatten()
+    }
+
+    /// Shades the first period, and rules off the later ones if they are far enough apart.
+    pub fn mark(&mut self, frame: &Frame, period: &Period) {
+        let ([low, high], start) = (frame.x_ends(), period.start - 0.5);
+        let (ys, end) = ([frame.area.top, frame.area.bottom], start + period.length);
+        if end > low && start < high {
+            self.scene.fill(Area::new([frame.x(start), frame.x(end)], ys), PERIOD_BAND);
+        }
+        if (low..high).contains(&start) {
+            self.scene.vertical(frame.x(start), ys, GREEN);
+        }
+        if frame.x(high) - frame.x(high - period.length) >= 8.0 {
+            let first = ((low - start) / period.length).ceil().max(1.0);
+            let edges = (0..100).map(|k| start + (first + f64::from(k)) * period.length);
+            for edge in edges.take_while(|&edge| edge < high) {
+                self.scene.vertical(frame.x(edge), ys, PERIOD_BAND);
+            }
+        }
+    }
+
+    /// `legend` explains the colours.
+    pub fn frame(
+        &mut self,
+        mut axes: [Axis; 2],
+        mut legend: Legend,
+        period: Option<&Period>,
+        remark: Option<String>,
+    ) -> Result<Frame> {
+        for (axis, label) in axes.iter_mut().zip(&self.request.labels) {
+            axis.name = label.as_deref().map_or(axis.name.clone(), printable);
+        }
+        if let Some(period) = period {
+            legend.add((PERIOD_BAND, SQUARE), &period.words);
+        }
+        if legend.entries.is_empty() && self.plan.kind != Kind::Histogram {
+            legend.remark(counted(self.cloud.count, "point"));
+        }
+        if let Some(remark) = remark {
+            legend.remark(remark);
+        }
+        if self.cloud.left_out > 0 {
+            legend.remark(format!(
+                "not shown: {} with no value",
+                counted(self.cloud.left_out, "row")
+            ));
+        }
+        Frame::new(&mut self.scene, axes, legend, self.request)
+    }
+}
+
+/// The axis, with room for all of its bins.
+pub fn covering(axis: &Axis, bins: &Bins) -> Axis {
+    let ([low, high], [first, last]) = (axis.clone().padded().ends, bins.ends());
+    Axis { ends: [low.min(first), high.max(last)], ..axis.clone() }
+}

@@ -1,0 +1,94 @@
+//! A family of games: rules with names in them, and loops that give those their values.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::list::{Games, MOST_GAMES};
+use crate::error::{Result, bad_input};
+use crate::formula::{Loops, Node, Parser, Slots, Variables, natural};
+use crate::run::Run;
+use crate::store::digest;
+use crate::text::show::{joined, quoted};
+
+/// The code of each member, by the values of the names. Several may have one code.
+pub type Members = BTreeMap<Vec<u64>, String>;
+
+/// What a table says of its family.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Family {
+    pub rules: String,
+    #[serde(rename = "for")]
+    pub loops: String,
+    pub names: Vec<String>,
+    /// Of the members that all shards share.
+    pub digest: String,
+}
+
+/// An amount, and the end of its range if it has one.
+type Amounts = (Node, Option<Node>);
+
+impl Games {
+    /// The games of `rules`, such as `sub:a,b,a+b` or `0.p7`. No loop may take a name of `columns`.
+    pub fn of_family(rules: &str, loops: &str, columns: &[&str], run: &Run) -> Result<Games> {
+        let (loops, mut games) = (Loops::new(loops, columns)?, Games::default());
+        let (rules, set) = match rules.trim().split_once(':') {
+            Some((form, set)) => {
+                let (amounts, text) = loops.read(set, amounts)?;
+                (format!("{form}:{}", text.replace(", ", ",")), Some((form, amounts)))
+            }
+            None if rules.contains('.') && !rules.contains(['?', '@']) => {
+                (rules.trim().to_owned(), None)
+            }
+            None => bad_input!("--for needs rules with names in them, such as 'sub:a,b' or '0.a7'"),
+        };
+        let members = loops.members((MOST_GAMES, "game"), run, |slots| {
+            let typed = match &set {
+                Some((form, amounts)) => format!("{form}:{}", written(amounts, slots)?),
+                None => with_digits(&rules, &loops.names, slots)?,
+            };
+            games.reserve(1, run)?;
+            games.add(typed.parse()?, &typed)
+        })?;
+        games.members = members.into_iter().collect();
+        let digest = digest_of(&games.members);
+        games.family = Some(Family { rules, loops: loops.text, names: loops.names, digest });
+        Ok(games)
+    }
+}
+
+pub fn digest_of(members: &Members) -> String {
+    digest::of_lines(members.iter().map(|(keys, code)| format!("{} {code}", joined(keys, " "))))
+}
+
+fn amounts(parser: &mut Parser<Variables>) -> Result<Vec<Amounts>> {
+    let (has_braces, mut amounts) = (parser.take("{"), Vec::new());
+    while amounts.is_empty() || parser.take(",") {
+        amounts.push((parser.number()?, parser.take("..").then(|| parser.number()).transpose()?));
+    }
+    if has_braces {
+        parser.expect("}", "expected an operator, a comma or }")?;
+    }
+    Ok(amounts)
+}
+
+/// An empty range is left out, as it is in a loop.
+fn written(amounts: &[Amounts], slots: &Slots) -> Result<String> {
+    let mut items = Vec::new();
+    for (first, last) in amounts {
+        let first = natural(first.value(slots)?)?;
+        let last = last.as_ref().map_or(Ok(first.into()), |last| last.value(slots))?;
+        items.extend((last >= first.into()).then(|| format!("{first}..{last}")));
+    }
+    Ok(items.join(","))
+}
+
+/// A code in which each letter that is a name has become its digit.
+fn with_digits(code: &str, names: &[String], slots: &Slots) -> Result<String> {
+    let digit = |letter: char| match names.iter().position(|name| name.chars().eq([letter])) {
+        None => Ok(letter.to_string()),
+        Some(slot) if slots[slot] < 16 => Ok(format!("{:X}", slots[slot])),
+        Some(slot) => bad_input!("{} is a digit, so it goes up to 15", quoted(&names[slot])),
+    };
+    code.chars().map(digit).collect()
+}
