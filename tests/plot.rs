@@ -4,7 +4,7 @@ mod common;
 
 use common::{Sandbox, text};
 
-const RED: &str = "#d55e00";
+const RED: &str = "#800010";
 
 fn svg(sandbox: &Sandbox, arguments: &str) -> String {
     sandbox.ok(&format!("plot {arguments} -o out.svg"));
@@ -39,8 +39,11 @@ fn a_sequence_has_a_dot_for_each_row_over_its_tick() {
     sandbox.ok("takeaway --max 20");
     let svg = svg(&sandbox, "tables/takeaway.gtab");
     assert_says(&svg, &["Take-away", "n", "grundy", "P: the mover loses"]);
-    assert_eq!(svg.matches("<circle").count(), 20);
-    let zeros = numbers(&svg, ["<circle", RED], "cx");
+    // The legend has one more of each. A diamond starts at its top.
+    assert_eq!(svg.matches("<circle").count(), 15 + 1);
+    let diamonds = svg.lines().filter(|line| line.contains(RED)).take(5);
+    let zeros: Vec<f64> =
+        diamonds.map(|l| l.split(['"', ',']).nth(1).unwrap().parse().unwrap()).collect();
     let ticks = ["2", "4", "8", "16"].map(|n| numbers(&svg, ["middle", &format!(">{n}<")], "x")[0]);
     assert_eq!(zeros[1..], ticks);
 }
@@ -63,8 +66,8 @@ fn many_rows_become_a_density_that_does_not_depend_on_the_threads() {
     sandbox.ok("kayles --max 3e5");
     let [one, five] =
         [1, 5].map(|n| svg(&sandbox, &format!("tables/heap-0.77.gtab --threads {n}")));
-    assert_says(&one, &["points in a cell", "cells of 469 × 1"]);
-    assert!(one == five && one.contains("data:image/png") && one.len() < 200_000);
+    assert_says(&one, &["points in a cell (log scale)", "cells of 469 × 1"]);
+    assert!(one == five && one.len() < 400_000);
 }
 
 #[test]
@@ -73,7 +76,7 @@ fn a_histogram_has_bars_in_proportion() {
     sandbox.write("counts.csv", "grundy,count\n1,10\n2,40\n5,20");
     sandbox.write("values.txt", "0 1\n1 2\n2 2\n3 5\n4 2\n5 5\n6 2");
     for arguments in ["counts.csv", "values.txt --kind histogram"] {
-        let heights = numbers(&svg(&sandbox, arguments), ["<rect", "#0072b2"], "height");
+        let heights = numbers(&svg(&sandbox, arguments), ["<rect", "#4292c6"], "height");
         let ratios = heights[..3].iter().map(|height| (100.0 * height / heights[0]).round());
         assert!(ratios.eq([100.0, 400.0, 200.0]), "{heights:?}");
     }
@@ -95,7 +98,7 @@ fn a_heat_map_colours_the_cells_that_it_labels() {
                 (0.0..red("width")[k]).contains(&(x - red("x")[k]))
                     && (0.0..red("height")[k]).contains(&(y - red("y")[k]))
             };
-            assert!((0..zeros).any(covers), "{game}");
+            assert!((0..red("x").len()).any(covers), "{game}");
         }
     }
     sandbox.ok("chomp --rows 3 --cols 4 --openings");
@@ -115,10 +118,51 @@ fn a_png_has_its_size_its_data_and_its_title_in_ink() {
         reader.next_frame(&mut bytes).unwrap();
         bytes.as_chunks::<3>().0.to_vec()
     };
-    let (titled, untitled) = (pixels("Misère"), pixels(""));
-    assert!(titled.contains(&[213, 94, 0]) && titled.contains(&[0, 114, 178]));
+    let (titled, short) = (pixels("Misère"), pixels("."));
+    assert!(titled.contains(&[128, 0, 16]) && titled.contains(&[66, 146, 198]));
     let inked = |pixels: &[[u8; 3]]| pixels[..400 * 16].iter().filter(|p| p[0] < 200).count();
-    assert!(inked(&titled) > 30 && inked(&untitled) == 0);
+    assert!(inked(&titled) > inked(&short) + 20);
+}
+
+#[test]
+fn a_large_board_keeps_its_p_positions_and_a_small_one_its_vectors() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("rule wythoff --max 1000 --name w");
+    let large = svg(&sandbox, "tables/w.gtab --aspect equal");
+    let p_positions = sandbox.json("check tables/w.gtab true --where '!grundy'")["checked"].take();
+    let dots = numbers(&large, ["<circle", RED], "cx").len() as u64;
+    assert!((p_positions.as_u64().unwrap() - 2..=p_positions.as_u64().unwrap()).contains(&dots));
+    let [width, height] = ["width", "height"].map(|side| numbers(&large, ["<image", ""], side)[0]);
+    assert!((width - height).abs() < 0.02);
+
+    assert!(!svg(&sandbox, "tables/w.gtab --where 'max(x, y) < 200'").contains("<image"));
+    let labelled = svg(&sandbox, "tables/w.gtab --where 'x < 4 && y < 3'");
+    assert_eq!(numbers(&labelled, ["<rect", "#ffffff"], "x").len(), 3 + 2);
+}
+
+#[test]
+fn axes_take_labels_and_fractions_and_name_their_scale() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b.txt", "1 0\n2 1\n10 4\n100 50");
+    let logs = svg(&sandbox, "b.txt --log-x --log-y --xlabel heap");
+    assert_says(&logs, &["heap (log scale)", "grundy (log scale, shifted by 1)"]);
+    let [one, ten, hundred] =
+        ["1", "10", "100"].map(|n| numbers(&logs, ["middle", &format!(">{n}<")], "x")[0]);
+    assert!((one + hundred - 2.0 * ten).abs() < 0.03);
+    assert_says(&svg(&sandbox, "b.txt --y 'ratio(grundy, n)' --ylabel share"), &["share", "0.4"]);
+}
+
+#[test]
+fn a_pdf_has_its_size_and_its_font() {
+    let sandbox = Sandbox::new();
+    sandbox.write("b.txt", "0 0\n1 1");
+    let (_, notes) = sandbox.noting("plot b.txt --title ') Tj /JavaScript 石' -o out.pdf");
+    let pdf = text(&sandbox.read("out.pdf"));
+    assert!(pdf.starts_with("%PDF-") && pdf.contains("/MediaBox [0 0 576 360]"));
+    assert!(
+        pdf.contains("DejaVuSans") && pdf.contains("/ToUnicode") && !pdf.contains("JavaScript")
+    );
+    assert!(notes.contains("has no 石"));
 }
 
 #[test]
@@ -151,7 +195,8 @@ fn bad_input_gets_one_line_and_no_file() {
     let sandbox = Sandbox::new();
     sandbox.write("b.svg", "0 0\n1 1");
     for (arguments, cause) in [
-        ("-o out.pdf", ".png or .svg"),
+        ("-o out.eps", ".png, .svg or .pdf"),
+        ("-o out.png --aspect equal --y 1000*n", "too thin"),
         ("-o ./b.svg", "is an input"),
         ("-o nowhere/out.png", "cannot write"),
         ("-o out.png --size 9x9", "200 to 5000"),

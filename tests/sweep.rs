@@ -78,3 +78,60 @@ fn a_list_is_read_whole_before_any_work() {
     sandbox.refuses("sweep 0.7 --max 9 --shard 0/2", "from 1 to K");
     assert!(!sandbox.path("tables").exists());
 }
+
+#[test]
+fn a_family_has_a_row_for_each_member_in_the_order_of_its_numbers() {
+    let sandbox = Sandbox::new();
+    let line = "sweep sub:a,b --for 'a in {9, 10}, b in {10, 9, 100}' --max 900";
+    let swept = rows(&sandbox.ok(&format!("{line} --format csv --dir whole")));
+    let members = swept.iter().map(|row| [&row["a"], &row["b"], &row["code"], &row["period"]]);
+    assert_eq!(
+        members.collect::<Vec<_>>(),
+        [
+            ["9", "9", "sub:9", "18"],
+            ["9", "10", "sub:9,10", "19"],
+            ["9", "100", "sub:9,100", "109"],
+            ["10", "9", "sub:9,10", "19"],
+            ["10", "10", "sub:10", "20"],
+            ["10", "100", "sub:10,100", "110"],
+        ]
+    );
+    let file = |options: &str, kind: &str| {
+        sandbox.json(&format!("{line} {options}"))["files"][kind].as_str().unwrap().to_owned()
+    };
+    let shards = [1, 2].map(|index| file(&format!("--shard {index}/2"), "table"));
+    sandbox.ok(&format!("merge {} -o all.gtab", shards.join(" ")));
+    assert!(sandbox.read("all.gtab") == sandbox.read(&file("--dir whole", "table")));
+    sandbox.ok("verify all.gtab --deep");
+    assert_eq!(sandbox.json(&format!("diff all.gtab {}", file("", "csv")))["compared"], 6);
+
+    for (options, cause) in [
+        ("sub:a --for 'a in 0..2'", "at a = 0"),
+        ("sub:period --for 'period in 1..2'", "is a column"),
+        ("sub:a --for 'a in 2..1'", "give no game"),
+        ("0.a --for 'a in 15..16'", "goes up to 15"),
+        ("kayles --for 'a in 1..2'", "names in them"),
+    ] {
+        sandbox.refuses(&format!("sweep {options} --max 9"), cause);
+    }
+}
+
+#[test]
+fn patterns_are_those_that_each_game_reports_alone() {
+    let (sandbox, games) = (Sandbox::new(), "allbut:2,3,7 0.77 0.6 0.F6 0.FF 0.B8 0.[3]");
+    sandbox.ok(&format!("sweep {games} --max 300"));
+    let line = format!("sweep {games} --max 600 --patterns");
+    let (csv, notes) = sandbox.noting(&format!("{line} --format csv"));
+    assert!(notes.contains("Skipping 1 game"), "{notes}");
+    assert!(csv.starts_with("code,max_n,preperiod,period,largest,saltus,proved\n"));
+    for row in rows(&csv) {
+        let alone = sandbox.json(&format!("heap {} --max 600 --period-check", row["code"]));
+        for key in ["preperiod", "period", "saltus"] {
+            assert_eq!(row[key].parse().ok(), alone["period"][key].as_u64(), "{row:?}");
+        }
+        assert_eq!(row["proved"] == "1", alone["period"]["proved"] == true, "{row:?}");
+    }
+    let report = sandbox.json(&line);
+    assert!(report["periodic"].as_u64() >= Some(3) && report["observed"].as_u64() >= Some(1));
+    sandbox.ok(&format!("verify {} --deep", report["files"]["table"].as_str().unwrap()));
+}

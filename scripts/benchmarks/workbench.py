@@ -1,4 +1,4 @@
-"""check, export and plot on 10^8 heaps, beside numpy and pandas, which must be installed.
+"""check, guess, export and plot on large tables, beside numpy and pandas, which must be installed.
 
 The peers are timed from inside their process, so starting Python is not counted against them.
 gametab is timed as a whole process, with its checksums.
@@ -96,4 +96,23 @@ def plot(bench: Bench) -> None:
     bench.target("under 200 MiB beside the map", figure, beside < 200)
 
 
-CASES = {"check": check, "plot": plot, "export": export}
+def guess(bench: Bench) -> None:
+    bench.gametab("heap officers --max 1e6 --quiet --json")
+    bench.gametab("heap allbut:2,3,7 --max 1e6 --quiet --json")
+    bench.gametab(
+        "rule 'x, y -> k, y for k in 0..x-1; x, y -> x, k for k in 0..y-1' --max 999 --name nim -q"
+    )
+    for arguments, kind in (
+        ("tables/heap-0.6.gtab", None),
+        ("tables/heap-allbut-2,3,7.gtab", "period"),
+        ("tables/heap-0.6.gtab --y 'n ** 4 + n % 5'", "recurrence"),
+        ("tables/heap-0.6.gtab --y 'floor(n * phi)'", "beatty"),
+        ("tables/nim.gtab", "formula"),
+    ):
+        run = bench.gametab(f"guess {arguments} --json", (0, 1))
+        agree(arguments, next((law["kind"] for law in run.json()["findings"]), None), kind)
+        figure = f"{run.seconds:.2f} s, {run.peak_mib:.0f} MiB"
+        bench.target(f"{kind or 'nothing'} in 10^6 terms, within 5 s", figure, run.seconds < 5)
+
+
+CASES = {"check": check, "guess": guess, "plot": plot, "export": export}

@@ -78,6 +78,8 @@ pub fn run(args: Args) -> Result<Status> {
     }
     if laws.is_empty() {
         text += "\nNo period, linear recurrence, Beatty sequence or short formula fits them.\n";
+    } else if args.y.is_none() && terms.values.iter().all(|&term| term == terms.values[0]) {
+        text += "\nAll these terms are the same; --y chooses others, such as a key.\n";
     }
     verdict(!laws.is_empty(), print(&text))
 }

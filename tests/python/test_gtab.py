@@ -1,14 +1,13 @@
-"""The Python reader and npy export, held against the CSV that gametab writes.
-
-These run the binary that GAMETAB names, or else the one that `cargo build` makes.
-"""
+"""The Python reader and npy export, held against the CSV that gametab writes."""
 
 import io
 import json
 import os
 import random
 import shlex
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +15,6 @@ import pandas as pd
 import pytest
 
 import gtab
-
-ROOT = Path(__file__).resolve().parents[2]
-BINARY = Path(os.environ.get("GAMETAB", ROOT / "target/debug/gametab")).resolve()
 
 GAMES = [
     "takeaway --max 300",
@@ -42,7 +38,7 @@ GAMES = [
 
 
 def gametab(line: str, folder: Path) -> bytes:
-    command = [str(BINARY), *shlex.split(line)]
+    command = [os.environ["GAMETAB"], *shlex.split(line)]
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
 
 
@@ -67,6 +63,13 @@ def test_npy_has_the_rows_of_the_csv(game: str, tmp_path: Path) -> None:
     lines = [array.dtype.names, *array.tolist()]
     found = [",".join("" if cell == -1 else str(cell) for cell in line) for line in lines]
     assert found == gametab(f"export {path}", tmp_path).decode().splitlines()
+
+
+def test_the_reader_works_when_copied_alone(tmp_path: Path) -> None:
+    shutil.copy(gtab.__file__, tmp_path)
+    code = f"import gtab; print(gtab.Table('{make('kayles --max 5', tmp_path)}')['grundy'])"
+    printed = subprocess.check_output([sys.executable, "-E", "-c", code], cwd=tmp_path)
+    assert printed == b"[0 1 2 3 1 4]\n"
 
 
 def test_a_map_is_the_file_itself(tmp_path: Path) -> None:

@@ -34,7 +34,7 @@ const UNARY: [Unary; 6] =
 const BINARY: [Binary; 15] = {
     use Binary::*;
     [
-        Add, Subtract, Multiply, Divide, Modulo, Xor, And, Or, Min, Max, Power, Equal, Less, Gcd,
+        Add, Subtract, Multiply, Divide, Modulo, Xor, And, Or, Min, Max, Equal, Less, Power, Gcd,
         NimMul,
     ]
 };

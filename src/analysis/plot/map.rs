@@ -15,9 +15,8 @@ use crate::text::show::{grouped, printable};
 
 /// Smaller text than this is left out of a map's cells.
 const SMALLEST_TEXT: f64 = 6.0;
-/// With more cells than this along a side, a P-position gets a dot, which is larger than its cell.
-const MOST_LARGE_CELLS: usize = 160;
-const P_RADIUS: f64 = 1.7;
+/// A P-position gets a dot of this radius, if that is larger than its cell.
+const P_RADIUS: f64 = 2.2;
 
 impl Canvas<'_> {
     pub fn cells(&mut self) -> Result<Frame> {
@@ -73,7 +72,8 @@ impl Canvas<'_> {
         }
         let raster = Raster { columns: bins[0].count, cells: colours };
         self.scene.shapes.push(Shape::Raster(area, raster));
-        if !is_crowded && (fullest > 1 || bins.iter().any(|bins| bins.count > MOST_LARGE_CELLS)) {
+        let is_small = room(area, &bins).iter().any(|&side| side < 2.0 * P_RADIUS);
+        if with_p > 0 && !is_crowded && (fullest > 1 || is_small) {
             self.dot_p_positions(&frame, &bins, &cells);
         } else if is_map && fullest == 1 && self.cloud.count <= MOST_DOTS {
             self.caption(&frame, area, &bins, &shading)?;
@@ -100,7 +100,7 @@ impl Canvas<'_> {
         bins: &[Bins; 2],
         shading: &Shading,
     ) -> Result<()> {
-        let room = [area.width() / bins[0].count as f64, area.height() / bins[1].count as f64];
+        let room = room(area, bins);
         let (caption, mut cells) =
             (self.plan.caption.and_then(|name| self.data.column(name)), Vec::new());
         for (row, [x, y, value]) in self.cloud.points()? {
@@ -138,4 +138,9 @@ impl Canvas<'_> {
         }
         Ok(())
     }
+}
+
+/// The width and the height of a cell.
+fn room(area: Area, [across, up]: &[Bins; 2]) -> [f64; 2] {
+    [area.width() / across.count as f64, area.height() / up.count as f64]
 }

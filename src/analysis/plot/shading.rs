@@ -9,7 +9,7 @@ use crate::table::GRUNDY;
 /// Up to this many whole numbers each get a line of the legend, in place of a colour bar.
 const MOST_LISTED: f64 = 6.0;
 /// The ramp is cut here: below, to leave P-positions the darkest; above, for dots on white.
-const DARKEST_BESIDE_P: f64 = 0.38;
+const DARKEST_BESIDE_P: f64 = 0.45;
 const LIGHTEST_DOT: f64 = 0.8;
 
 pub enum Shading {

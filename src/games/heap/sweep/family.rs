@@ -1,29 +1,13 @@
 //! A family of games: rules with names in them, and loops that give those their values.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 
 use super::list::{Games, MOST_GAMES};
+use super::members::{Family, digest_of};
 use crate::error::{Result, bad_input};
 use crate::formula::{Loops, Node, Parser, Slots, Variables, natural};
 use crate::run::Run;
-use crate::store::digest;
-use crate::text::show::{joined, quoted};
-
-/// The code of each member, by the values of the names. Several may have one code.
-pub type Members = BTreeMap<Vec<u64>, String>;
-
-/// What a table says of its family.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Family {
-    pub rules: String,
-    #[serde(rename = "for")]
-    pub loops: String,
-    pub names: Vec<String>,
-    /// Of the members that all shards share.
-    pub digest: String,
-}
+use crate::text::show::quoted;
 
 /// An amount, and the end of its range if it has one.
 type Amounts = (Node, Option<Node>);
@@ -57,10 +41,6 @@ impl Games {
     }
 }
 
-pub fn digest_of(members: &Members) -> String {
-    digest::of_lines(members.iter().map(|(keys, code)| format!("{} {code}", joined(keys, " "))))
-}
-
 fn amounts(parser: &mut Parser<Variables>) -> Result<Vec<Amounts>> {
     let (has_braces, mut amounts) = (parser.take("{"), Vec::new());
     while amounts.is_empty() || parser.take(",") {
@@ -78,7 +58,11 @@ fn written(amounts: &[Amounts], slots: &Slots) -> Result<String> {
     for (first, last) in amounts {
         let first = natural(first.value(slots)?)?;
         let last = last.as_ref().map_or(Ok(first.into()), |last| last.value(slots))?;
-        items.extend((last >= first.into()).then(|| format!("{first}..{last}")));
+        match last.cmp(&first.into()) {
+            Ordering::Less => {}
+            Ordering::Equal => items.push(first.to_string()),
+            Ordering::Greater => items.push(format!("{first}..{last}")),
+        }
     }
     Ok(items.join(","))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::str::FromStr;
 
-use super::family::{Family, Members};
+use super::members::{Family, Members};
 use crate::error::{Error, Result, bad_input, refuse};
 use crate::games::heap::Rules;
 use crate::games::heap::rules::Form;

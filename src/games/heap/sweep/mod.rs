@@ -5,6 +5,7 @@ mod family;
 mod file;
 mod finding;
 mod list;
+mod members;
 mod question;
 mod stored;
 mod table;

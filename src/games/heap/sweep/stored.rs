@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use super::classify::classify;
-use super::family::Family;
 use super::finding::{Finding, Findings};
 use super::list::{Games, Shard};
+use super::members::Family;
 use super::question::{Question, Rows};
 use super::table::{Census, Plan};
 use crate::disk::Claim;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::family::{self, Family, Members};
 use super::list::Shard;
+use super::members::{self, Family, Members};
 use super::question::{Question, Row, Rows};
 use crate::disk::Claim;
 use crate::error::{Result, bad_input, refuse};
@@ -84,7 +84,7 @@ impl Census {
 
     /// Whether it has just the games and the members of the list that its plan names.
     pub(super) fn is_whole(&self) -> bool {
-        let has_members = |family: &Family| family::digest_of(&self.members) == family.digest;
+        let has_members = |family: &Family| members::digest_of(&self.members) == family.digest;
         digest::of_lines(self.findings.keys()) == self.plan.digest
             && self.plan.family.as_ref().is_none_or(has_members)
     }

@@ -1,0 +1,164 @@
+"""Commands as functions, and what they return."""
+
+from __future__ import annotations
+
+import builtins
+import json
+import os
+import reprlib
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import gtab
+from ._picture import Picture
+from ._process import Argument, Error, Option, call, call_into, words
+from ._rows import Rows, read_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Result:
+    """A command's JSON report, whose keys are attributes, and its rows if it has any.
+
+    It is false if the verdict is negative: a counterexample, a difference, or no law.
+    """
+
+    def __init__(self, report: dict[str, Any], rows: Rows, *, is_positive: bool = True) -> None:
+        self.report = report
+        self._rows = rows
+        self._is_positive = is_positive
+
+    def __getattr__(self, key: str) -> Any:
+        report = self.__dict__.get("report", {})
+        if key not in report:
+            raise AttributeError(f"the report has no {key!r}; it has {', '.join(report)}")
+        return report[key]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.report]
+
+    def __getitem__(self, column: str) -> gtab.Array:
+        """A copy of a column. Its numbers are signed, so that arithmetic does not wrap."""
+        return self.frame([column])[column].to_numpy()
+
+    def __bool__(self) -> bool:
+        return self._is_positive
+
+    def __repr__(self) -> str:
+        short = reprlib.Repr()
+        short.maxstring = short.maxother = 100
+        short.maxdict = 8
+        facts = ", ".join(f"{key}={short.repr(value)}" for key, value in self.report.items())
+        return f"Result({facts})"
+
+    @property
+    def path(self) -> Path | None:
+        """The stored table, or the text file that was opened."""
+        return self._rows.table or self._rows.text
+
+    @property
+    def table(self) -> gtab.Table:
+        """The whole stored table, as a memory map."""
+        return self._rows.open()
+
+    def frame(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """The rows, with all columns or with those named."""
+        return self._rows.frame(None if columns is None else list(columns))
+
+    def check(self, conjecture: str, /, *arguments: str, **options: Option) -> Result:
+        """Test a conjecture on every row. `check(*finding["check"])` tests a guess."""
+        return _report(self._tool("check", [conjecture, *arguments], options))
+
+    def guess(self, **options: Option) -> Result:
+        """Look for the law of a sequence. The result has `findings`."""
+        return _report(self._tool("guess", [], options))
+
+    def diff(self, other: Result | str | os.PathLike[str], /, **options: Option) -> Result:
+        """Compare the rows with those of another result, or of a file."""
+        others = other._rows.arguments() if isinstance(other, Result) else [os.path.abspath(other)]
+        return _report(["diff", *words([*self._rows.arguments(), *others], options)])
+
+    def export(self, output: str | os.PathLike[str] | None = None, **options: Option) -> str:
+        """The rows as text, or in the file `output`."""
+        return call(self._tool("export", [], {**options, "output": output}))[0]
+
+    def plot(self, output: str | os.PathLike[str] | None = None, **options: Option) -> Picture:
+        """Draw the rows. A notebook shows the picture, and `output` keeps it."""
+        path = None if output is None else Path(output)
+        with tempfile.TemporaryDirectory(prefix="gametab-") as folder:
+            png = path if path and path.suffix.lower() == ".png" else Path(folder, "plot.png")
+            for target in dict.fromkeys([path or png, png]):
+                call(self._tool("plot", [], {**options, "output": target}))
+            return Picture(png.read_bytes(), path)
+
+    def get(self, *key: Argument) -> dict[str, Any]:
+        """One row of the stored table. A proved period extends that to any key."""
+        row = read_csv(text("get", self.table.path, *key)).to_dict("records")[0]
+        return {str(column): value for column, value in row.items()}
+
+    def verify(self, **options: Option) -> str:
+        """What holds of the stored table. Damage raises `Error`."""
+        return text("verify", self.table.path, **options)
+
+    def _tool(self, name: str, arguments: list[str], options: Mapping[str, Option]) -> list[str]:
+        rest = words(arguments, options)
+        has_range = any(word.startswith("--range") for word in rest)
+        file, *reading = self._rows.arguments(may_range=not has_range)
+        return [name, file, *rest, *(word for word in reading if word.split("=")[0] not in rest)]
+
+
+class Command:
+    """A command as a function."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.__doc__ = f"Run `gametab {name}`. Its `help()` lists the options."
+
+    def __call__(self, *arguments: Argument, **options: Option) -> Result:
+        return run(self.name, *arguments, **options)
+
+    def __repr__(self) -> str:
+        return f"<gametab {self.name}>"
+
+    def help(self) -> None:
+        print(text(self.name, help=True), end="")
+
+
+def run(command: str, /, *arguments: Argument, **options: Option) -> Result:
+    """Run any command that has `--json`."""
+    line = [command, *words(arguments, options)]
+    result = _report(line)
+    files = result.report.get("files", {})
+    if "table" in files:
+        table, csv = (files[kind] and Path(files[kind]).absolute() for kind in ("table", "csv"))
+        again = [*line, "--format=csv", "--quiet"]
+        result._rows = Rows(
+            table, csv, result.rows, "max" in options, lambda output: call_into(output, again)
+        )
+    return result
+
+
+def text(command: str, /, *arguments: Argument, **options: Option) -> str:
+    """What a command prints for people."""
+    return call([command, *words(arguments, options)])[0]
+
+
+def open(path: str | os.PathLike[str], *, columns: Sequence[str] | None = None) -> Result:
+    """A stored table, a CSV or an OEIS b-file. `columns` names those of a text file."""
+    file = Path(path).absolute()
+    try:
+        with builtins.open(file, "rb") as opened:
+            is_table = opened.read(len(gtab.MAGIC)) == gtab.MAGIC or file.suffix == ".gtab"
+    except OSError as error:
+        raise Error(f"cannot read {path}: {error.strerror}") from error
+    if is_table:
+        return Result(_report(["info", str(file)]).report, Rows(file, None))
+    return Result({}, Rows(None, file, reading=words([], {"columns": columns})))
+
+
+def _report(command: list[str]) -> Result:
+    printed, is_positive = call([*command, "--json"])
+    return Result(json.loads(printed), Rows(None, None), is_positive=is_positive)

@@ -1,0 +1,152 @@
+//! `gametab guess`, and the names and slices that it shares with the other tools.
+
+mod common;
+
+use common::{Sandbox, text};
+use serde_json::{Value, json};
+
+fn wythoff() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok("rule wythoff --max 100 --name w");
+    sandbox
+}
+
+/// The first finding, without its check. All the checks must hold, in JSON and as they are printed.
+fn law(sandbox: &Sandbox, file: &str, options: &str) -> Value {
+    let line = format!("guess {file} {options}");
+    let mut findings = sandbox.json(&line)["findings"].take();
+    for finding in findings.as_array_mut().unwrap() {
+        let check = finding.as_object_mut().unwrap().shift_remove("check").unwrap();
+        let words = check.as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+        sandbox.ok(&format!("check {file} {}", shlex::try_join(words).unwrap()));
+    }
+    let printed = sandbox.ok(&line);
+    let (_, command) = printed.split_once("\n  gametab ").unwrap();
+    sandbox.ok(command.lines().next().unwrap());
+    assert!(printed.contains("Observed: ") && !printed.contains("roved"));
+    findings[0].take()
+}
+
+#[test]
+fn the_known_laws_are_found() {
+    let sandbox = wythoff();
+    let golden = law(&sandbox, "tables/w.gtab", "--where 'grundy == 0 && x <= y' --y x");
+    assert_eq!(golden["exact"], "(1+sqrt(5))/2");
+    assert_eq!(golden["slope"], (1.0 + 5_f64.sqrt()) / 2.0);
+    assert_eq!(
+        law(&sandbox, "tables/w.gtab", "--range 3..3"),
+        json!({"kind": "period", "from": 9, "period": 6, "saltus": 6})
+    );
+    sandbox.ok("takeaway --factor 3 --max 1000");
+    assert_eq!(
+        law(&sandbox, "tables/takeaway-factor3.gtab", "--let p=!grundy --where p --y n"),
+        json!({"kind": "recurrence", "from": 6, "coefficients": [1, 0, 0, 1]})
+    );
+    let nim = "x,y,z -> k,y,z for k in 0..x-1; x,y,z -> x,k,z for k in 0..y-1; \
+               x,y,z -> x,y,k for k in 0..z-1";
+    sandbox.ok(&format!("rule '{nim}' --max 9 --name nim"));
+    assert_eq!(law(&sandbox, "tables/nim.gtab", "")["formula"], "xor(x, y, z)");
+    assert_eq!(law(&sandbox, "tables/nim.gtab", "--y 'grundy == 0'")["kind"], "formula");
+    sandbox.ok("sos --max 40");
+    assert_eq!(law(&sandbox, "tables/sos.gtab", "")["period"], 2);
+}
+
+#[test]
+fn a_column_named_index_keeps_its_meaning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.txt", String::from_iter((5..40).map(|n| format!("{n} {} 7\n", n % 3))));
+    assert_eq!(law(&sandbox, "t.txt", "--columns index,a,phi")["period"], 3);
+    sandbox.ok("check t.txt 'index == index() + 4 && phi == 7' --columns index,a,phi");
+}
+
+#[test]
+fn officers_has_no_law() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("heap officers --max 20000");
+    for range in ["0..20", "0..100", "0..20000"] {
+        let report =
+            sandbox.exits(1, &format!("guess tables/heap-0.6.gtab --range {range} --json"));
+        assert!(report.ends_with("\"findings\":[]}\n"), "{report}");
+    }
+}
+
+#[test]
+fn places_count_the_chosen_rows_across_batches_and_threads() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("heap sub:1,2 --max 300000");
+    let conjecture = "'n == 3 * (index + 1) && at(n, 1) == 6' --where 'grundy == 0' --range 4..3e5";
+    let report = sandbox.json(&format!("check tables/heap-sub-1,2.gtab {conjecture} --threads 3"));
+    assert_eq!(report["checked"], 99_999);
+}
+
+#[test]
+fn any_slice_becomes_a_bfile() {
+    let sandbox = wythoff();
+    let upper = "--let gap=y-x --where 'grundy == 0 && gap > 0' --format bfile";
+    sandbox.ok(&format!("export tables/w.gtab {upper} --select 'index, y' -o upper.txt"));
+    assert!(text(&sandbox.read("upper.txt")).starts_with("1 2\n2 5\n3 7\n4 10\n"));
+    sandbox.ok("check upper.txt 'grundy == floor(n * phi ** 2)'");
+    assert_eq!(
+        sandbox.ok("export upper.txt --columns k,b --select '-k, b - k as a' --range 3..4"),
+        "'-k,a\n-3,4\n-4,6\n"
+    );
+
+    let (rows, notes) = sandbox.noting("export tables/w.gtab --order antidiagonal --format bfile");
+    let terms = rows.lines().take(15).map(|line| line.split_once(' ').unwrap().1);
+    assert!(rows.starts_with("0 0\n") && terms.eq("0 1 1 2 2 2 3 0 0 3 4 4 1 4 4".split(' ')));
+    assert!(notes.contains("x = 0, y = 101, so only the first 5151 "), "{notes}");
+    let keys = sandbox.ok("export tables/w.gtab --order antidiagonal --select index,x,y");
+    assert!(keys.starts_with("index,x,y\n1,0,0\n2,0,1\n3,1,0\n4,0,2\n"));
+}
+
+#[test]
+fn latex_keeps_text_as_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "who,a_b\n[1] \\input{x} & 5% --o,-3\n");
+    assert_eq!(
+        sandbox.ok("export t.csv --format latex").lines().collect::<Vec<_>>()[..5],
+        [
+            r"\begin{tabular}{lr}",
+            r"\hline",
+            r"who & a\_b \\",
+            r"\hline",
+            r"{[}1] \textbackslash{}input\{x\} \& 5\% -{}-o & $-3$ \\",
+        ]
+    );
+    sandbox.ok("takeaway --max 5");
+    let wrapped = sandbox.ok("export tables/takeaway.gtab --format latex --wrap 3");
+    assert!(wrapped.contains("1 & 0 & 0 & 2 \\\\\n4 & 0 & 3 &  \\\\\n"), "{wrapped}");
+}
+
+#[test]
+fn bad_input_gets_one_line() {
+    let sandbox = wythoff();
+    let doubling = (1..40).map(|k| format!(" --let a{k}=a{0}+a{0}", k - 1));
+    let doubling = format!("true --let a0=x{}", String::from_iter(doubling));
+    for (tool, options, cause) in [
+        ("guess", "--where 'x == 0 && y < 5'", "too few terms"),
+        ("guess", "--y 'x * phi'", "not a whole number"),
+        ("guess", "--y 'part(outcome, 1)'", "is no sequence"),
+        ("check", "'floor(x * sqrt(2)) < y * phi'", "two different square roots"),
+        ("check", "true --where 'index > 1'", "cannot use index"),
+        ("check", "true --let i=index --where i", "cannot use index"),
+        ("check", "true --let x=1", "already has a meaning"),
+        ("check", "true --let '2 a'", "NAME=EXPR"),
+        ("check", &doubling, "with its names written out"),
+        (
+            "export",
+            "--select x,grundy --format bfile",
+            "no sequence for a b-file: x goes from 0 to 0",
+        ),
+        ("export", "--select index,outcome --format bfile", "outcome is 'P'"),
+        ("export", "--select grundy --format bfile", "two columns"),
+        ("export", "--select 2*index,x --wrap 4", "goes from 2 to 4"),
+        ("export", "--wrap 4", "use --select"),
+        ("export", "--wrap 4 --format csv", "for --format latex"),
+        ("export", "--select x,x -o out.npy", "two columns are named"),
+    ] {
+        sandbox.refuses(&format!("{tool} tables/w.gtab {options}"), cause);
+    }
+    sandbox.ok("kayles --max 20");
+    sandbox.refuses("export tables/heap-0.77.gtab --order antidiagonal", "two keys");
+}

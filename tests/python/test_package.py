@@ -1,0 +1,126 @@
+"""The gametab package."""
+
+import os
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from jupyter_client.manager import start_new_kernel
+
+import gametab
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GAMETAB_DIR", raising=False)
+
+
+def test_tables_positions_and_files():
+    assert gametab.heap("0.77", max=200).frame().grundy[:6].tolist() == [0, 1, 2, 3, 1, 4]
+    values = gametab.rule("n -> n - k for k in {1,3,4}", max=50)["grundy"]
+    assert (values[:7] - 1).tolist() == [-1, 0, -1, 0, 1, 2, 1]
+    position = gametab.heap("0.77", position=[1, 11])
+    assert (position.grundy, position.outcome) == (7, "N")
+    assert [move["to"] for move in position.winning_moves] == ["1,3,7"]
+    stored = gametab.open("tables/heap-0.77.gtab")
+    assert stored.check("grundy < 9").holds and not stored.check("grundy < 8")
+    assert stored.get(10**18) == {"n": 10**18, "grundy": 1, "outcome": "N"}
+    assert gametab.node_kayles("path:n", for_="n in 1..4")["grundy"].tolist() == [1, 1, 2, 0]
+    Path("b.txt").write_text("1 1\n2 2\n3 -3\n")
+    listed = gametab.open("b.txt", columns=["n", "grundy"])
+    assert listed["grundy"].tolist() == [1, 2, -3]
+    assert stored.diff(listed).first_difference["key"] == {"n": 3}
+
+
+@pytest.mark.parametrize(
+    ("command", "larger", "asked"),
+    [
+        (["kayles"], {"max": 300}, {"max": 20}),
+        (["takeaway"], {"max": 300}, {"max": 20}),
+        (["takeaway"], {"max": 30, "grid": True}, {"max": 9, "grid": True}),
+        (["heap", "0.6"], {"max": 300}, {"max": 20, "histogram": True}),
+        (["heap", "0.6"], {"max": 300}, {"max": 20, "no_save": True}),
+        (["rule", "wythoff"], {"max": 12}, {"max": (3, 5)}),
+        (["sweep", "0.1?"], {"max": 99}, {"max": 99, "no_save": True}),
+        (["sos"], {"exhaustive": 4}, {"exhaustive": 4}),
+    ],
+)
+def test_a_result_has_just_the_rows_asked_for(command, larger, asked):
+    result = gametab.run(*command, **asked)
+    gametab.run(*command, **larger)
+    csv = gametab.text(*command, **asked, format="csv")
+    assert result.frame().to_csv(index=False, lineterminator="\n") == csv == result.export()
+    assert result.check("true").checked == result.rows
+
+
+def test_a_guess_comes_with_its_check():
+    gametab.takeaway(factor=3, max=3000)
+    table = gametab.takeaway(factor=3, max=1000)
+    (law,) = table.guess(y="k", let={"k": "n"}, where="grundy == 0").findings
+    assert law["coefficients"] == [1, 0, 0, 1] and table.check(*law["check"]).checked == 20
+    assert not gametab.heap("officers", max=500).guess()
+
+
+def test_a_slice_becomes_an_array():
+    table = gametab.kayles(max=9)
+    table.export("slice.npy", select="-n as back, outcome", range=range(2))
+    assert np.load("slice.npy").tolist() == [(0, "P"), (-1, "N")]
+
+
+def test_failures_name_their_cause():
+    for attempt, cause in [
+        (lambda: gametab.heap("0.7x", max=9), "0.7x"),
+        (lambda: gametab.kayles(maximum=9), "--maximum"),
+        (lambda: gametab.kayles(max=9).check("gundy"), "unknown column"),
+        (lambda: gametab.kayles(max=9).get(99), "99"),
+        (lambda: gametab.kayles(position=3).frame(), "no rows"),
+        (lambda: gametab.open("none.gtab"), "cannot read none.gtab"),
+    ]:
+        with pytest.raises(gametab.Error, match=cause):
+            attempt()
+    path = gametab.heap("0.6", max=99).path
+    path.write_bytes(path.read_bytes()[:-1] + b"?")
+    for use in (gametab.Result.frame, gametab.Result.verify):
+        with pytest.raises(gametab.Error, match="checksum"):
+            use(gametab.open(path))
+
+
+def test_text_reaches_no_shell():
+    title = "--size $(touch x); 'a'"
+    picture = gametab.kayles(max=9).plot("out.svg", title=title)
+    assert title in picture.path.read_text() and not Path("x").exists()
+
+
+def test_a_notebook_shows_a_plot_and_stops_a_run():
+    environment = {**os.environ, "PYTHONPATH": str(Path(gametab.__file__).parents[1])}
+    manager, client = start_new_kernel(env=environment, cwd=os.getcwd())
+    try:
+        shown = []
+        code = "import gametab; gametab.kayles(max=50).plot()"
+        client.execute_interactive(code, timeout=60, output_hook=shown.append)
+        assert any("image/png" in message["content"].get("data", {}) for message in shown)
+
+        client.execute("gametab.heap('0.007', max=10**8, threads=1)")
+        path = Path("tables/heap-0.007.gtab")
+        deadline = time.monotonic() + 60
+        while not (path.exists() and gametab.open(path).rows) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        manager.interrupt_kernel()
+        assert client.get_shell_msg(timeout=60)["content"]["ename"] == "KeyboardInterrupt"
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+    # A run that went on would hold the table's lock, and add rows.
+    stopped = gametab.open(path)
+    assert stopped.rows > 0 and stopped.verify()
+    gametab.heap("0.007", max=stopped.rows)
+    assert gametab.open(path).rows == stopped.rows + 1
+
+
+def test_the_manual_runs():
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    for block in page.split("```python\n")[1:]:
+        exec(block.split("```")[0], {})
+    assert Path("kayles.pdf").read_bytes().startswith(b"%PDF")
