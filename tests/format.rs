@@ -98,12 +98,13 @@ fn a_boxing_search_resumes() {
 }
 
 #[test]
-fn searches_of_graphs_and_quotients_resume() {
+fn searches_and_sweeps_resume() {
     for (line, note) in [
         ("node-kayles grid:5,9 --moves 0", "Resuming from"),
         ("cram --position 5x7 --moves 0", "Resuming from"),
         ("quotient 0.6 --max 16", "Resuming from"),
         ("sweep 0.1 0.12 0.3122 --quotient --time-limit 1 --memory 8M", "Skipping 2 games"),
+        ("sweep 0.01 0.06 --max 60000 --patterns", "Skipping 1 game"),
     ] {
         let (text, notes) = with_samples("checkpoint").noting(line);
         assert!(notes.contains(note) && text == Sandbox::new().ok(line), "{line}");

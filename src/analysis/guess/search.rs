@@ -20,7 +20,6 @@ use crate::error::Result;
 use crate::formula::{Binary, Unary};
 use crate::run::Run;
 
-const LARGEST: usize = 7;
 /// Larger formulas are tried, but not built on.
 const LARGEST_KEPT: usize = 5;
 /// A size with more formulas than this is not tried.
@@ -28,29 +27,61 @@ const MOST_TRIED: usize = 40_000_000;
 const FIRST_SAMPLE: usize = 12;
 const LARGEST_SAMPLE: usize = 24;
 
-const UNARY: [Unary; 6] =
-    [Unary::Abs, Unary::Bitlen, Unary::Popcount, Unary::Lowbit, Unary::Isqrt, Unary::IsPow2];
-/// The last two are slow, and are tried only on names and numbers.
-const BINARY: [Binary; 15] = {
-    use Binary::*;
+/// What formulas are made of.
+struct Grammar {
+    unary: &'static [Unary],
+    binary: &'static [Binary],
+    /// These are slow, and are tried only on names and numbers.
+    on_leaves: &'static [Binary],
+    /// The most names, numbers and operators.
+    largest: usize,
+}
+
+/// The plain one comes first, or 2n + 1 would be found as bitlen(4 ** n).
+const GRAMMARS: [Grammar; 2] = {
+    use {Binary::*, Unary::*};
     [
-        Add, Subtract, Multiply, Divide, Modulo, Xor, And, Or, Min, Max, Equal, Less, Power, Gcd,
-        NimMul,
+        Grammar {
+            unary: &[],
+            binary: &[Multiply, Add, Subtract, Divide, Modulo, Xor],
+            on_leaves: &[],
+            largest: 5,
+        },
+        Grammar {
+            unary: &[Abs, Bitlen, Popcount, Lowbit, Isqrt, IsPow2],
+            binary: &[
+                Multiply, Add, Subtract, Divide, Modulo, Xor, And, Or, Min, Max, Equal, Less, Power,
+            ],
+            on_leaves: &[Gcd, NimMul],
+            largest: 7,
+        },
     ]
 };
 
 pub fn find(terms: &Terms, selection: &Selection, run: &Run) -> Result<Option<Law>> {
-    let variables = Variables::new(terms.are_keys, selection, run)?;
-    let (terms, end) = (&terms.values, fitted(&terms.values));
-    if !rule_out_chance(terms, 0, 1.0) {
+    if !rule_out_chance(&terms.values, 0, 1.0) {
         return Ok(None);
     }
+    let variables = Variables::new(terms.are_keys, selection, run)?;
+    let law = |grammar| find_in(grammar, &terms.values, &variables, run).transpose();
+    GRAMMARS.iter().find_map(law).transpose()
+}
+
+fn find_in(
+    grammar: &Grammar,
+    terms: &[i128],
+    variables: &Variables,
+    run: &Run,
+) -> Result<Option<Law>> {
+    let end = fitted(terms);
     let mut places =
         sample(&mut ChaCha8Rng::seed_from_u64(0), end, end.min(FIRST_SAMPLE)).into_vec();
     while places.len() <= LARGEST_SAMPLE {
         let rows = places.iter().map(|&place| variables.at(place)).collect::<Result<Vec<_>>>()?;
         let mut search = Search::new(places.iter().map(|&place| terms[place]).collect());
-        let Some(formula) = search.first(variables.names.len(), &rows, run)? else { break };
+        let Some(formula) = search.first(grammar, variables.names.len(), &rows, run)? else {
+            break;
+        };
         let (node, mut place) = (formula.node(), 0);
         while place < terms.len() && node.value(&variables.at(place)?).ok() == Some(terms[place]) {
             run.check()?;
@@ -83,8 +114,14 @@ impl Search {
     }
 
     /// The first formula that gives the wanted terms on `rows`, each of which has `arity` variables.
-    fn first(&mut self, arity: usize, rows: &[Vec<i128>], run: &Run) -> Result<Option<Expression>> {
-        for size in 1..=LARGEST {
+    fn first(
+        &mut self,
+        grammar: &Grammar,
+        arity: usize,
+        rows: &[Vec<i128>],
+        run: &Run,
+    ) -> Result<Option<Expression>> {
+        for size in 1..=grammar.largest {
             self.kept.push(Vec::new());
             for seed in seeds(size, arity, &self.wanted) {
                 let node = seed.node();
@@ -92,7 +129,7 @@ impl Search {
                     return Ok(found);
                 }
             }
-            if let found @ Some(_) = self.grow(size, run)? {
+            if let found @ Some(_) = self.grow(grammar, size, run)? {
                 return Ok(found);
             }
         }
@@ -100,16 +137,16 @@ impl Search {
     }
 
     /// Offers each formula of this size that is made of smaller ones.
-    fn grow(&mut self, size: usize, run: &Run) -> Result<Option<Expression>> {
+    fn grow(&mut self, grammar: &Grammar, size: usize, run: &Run) -> Result<Option<Expression>> {
         let smaller = self.kept[..size].to_vec();
         let splits = (1..size - 1).map(|left| (&smaller[left], &smaller[size - 1 - left]));
-        let operators = if size == 3 { &BINARY[..] } else { &BINARY[..BINARY.len() - 2] };
+        let operators = [grammar.binary, if size == 3 { grammar.on_leaves } else { &[] }].concat();
         let pairs: usize = splits.clone().map(|(left, right)| left.len() * right.len()).sum();
         if pairs * operators.len() > MOST_TRIED {
             return Ok(None);
         }
         for (operator, (a, values)) in
-            UNARY.into_iter().flat_map(|f| smaller[size - 1].iter().map(move |a| (f, a)))
+            grammar.unary.iter().flat_map(|&f| smaller[size - 1].iter().map(move |a| (f, a)))
         {
             let value = |k: usize| operator.apply(values[k].into()).ok();
             if let found @ Some(_) = self.offer(value, || Expression::Unary(operator, a.clone())) {
