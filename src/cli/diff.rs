@@ -16,7 +16,7 @@ use crate::text::show::{counted, grouped, joined, printable};
 /// Compare two tables, on the keys and the columns that both have
 #[derive(clap::Args)]
 #[command(after_help = "\
-The exit code is 0 if they are the same, 1 if they differ, and 2 if no key is in common.
+The exit code is 0 if they are the same, 1 if they differ, and 2 if nothing can be compared.
 
 Examples:
   gametab diff tables/heap-0.161.gtab tables/heap-0.36.gtab

@@ -11,8 +11,8 @@ const USUAL_BOARD: &str = "5x5";
 /// Cram: place dominoes either way round, and win with the last
 #[derive(clap::Args)]
 #[command(after_help = "\
-A position is a rectangle, such as 5x8, or an arena: rows of - (free) and o (blocked), which end at /
-or a line end. It may have up to 128 free cells.
+A position is a rectangle, such as 5x8, or an arena: rows of - (free) and o (blocked),
+which end at / or a line end. It may have up to 128 free cells.
 
 Examples:
   gametab cram --position 5x6
