@@ -47,6 +47,9 @@ fn the_known_laws_are_found() {
     sandbox.ok(&format!("rule '{nim}' --max 9 --name nim"));
     assert_eq!(law(&sandbox, "tables/nim.gtab", "")["formula"], "xor(x, y, z)");
     assert_eq!(law(&sandbox, "tables/nim.gtab", "--y 'grundy == 0'")["kind"], "formula");
+    let sorted = law(&sandbox, "tables/nim.gtab", "--where 'x <= y && y <= z'");
+    assert_eq!(sorted["formula"], "xor(x, y, z)");
+    assert_eq!(law(&sandbox, "tables/nim.gtab", "--where '!grundy' --y z")["formula"], "xor(x, y)");
     sandbox.ok("sos --max 40");
     assert_eq!(law(&sandbox, "tables/sos.gtab", "")["period"], 2);
 }
@@ -94,7 +97,7 @@ fn any_slice_becomes_a_bfile() {
     let (rows, notes) = sandbox.noting("export tables/w.gtab --order antidiagonal --format bfile");
     let terms = rows.lines().take(15).map(|line| line.split_once(' ').unwrap().1);
     assert!(rows.starts_with("0 0\n") && terms.eq("0 1 1 2 2 2 3 0 0 3 4 4 1 4 4".split(' ')));
-    assert!(notes.contains("x = 0, y = 101, so only the first 5151 "), "{notes}");
+    assert!(notes.contains("x = 0, y = 101,") && notes.contains("index 5151."), "{notes}");
     let keys = sandbox.ok("export tables/w.gtab --order antidiagonal --select index,x,y");
     assert!(keys.starts_with("index,x,y\n1,0,0\n2,0,1\n3,1,0\n4,0,2\n"));
 }

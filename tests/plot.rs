@@ -136,6 +136,8 @@ fn a_large_board_keeps_its_p_positions_and_a_small_one_its_vectors() {
     assert!((width - height).abs() < 0.02);
 
     assert!(!svg(&sandbox, "tables/w.gtab --where 'max(x, y) < 200'").contains("<image"));
+    let row = svg(&sandbox, "tables/w.gtab --where 'x == 3'");
+    assert_says(&row, &["y", "grundy", "observed period 6 with saltus 6 from y = 8"]);
     let labelled = svg(&sandbox, "tables/w.gtab --where 'x < 4 && y < 3'");
     assert_eq!(numbers(&labelled, ["<rect", "#ffffff"], "x").len(), 3 + 2);
 }

@@ -110,6 +110,7 @@ fn a_family_has_a_row_for_each_member_in_the_order_of_its_numbers() {
         ("sub:period --for 'period in 1..2'", "is a column"),
         ("sub:a --for 'a in 2..1'", "give no game"),
         ("0.a --for 'a in 15..16'", "goes up to 15"),
+        ("0.a7 --for 'b in 1..2'", "no loop is named a"),
         ("kayles --for 'a in 1..2'", "names in them"),
     ] {
         sandbox.refuses(&format!("sweep {options} --max 9"), cause);

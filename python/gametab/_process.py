@@ -13,6 +13,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib import metadata
 from typing import IO, TypeAlias
 
+import numpy as np
+
 Argument: TypeAlias = "str | float | os.PathLike[str] | Iterable[Argument]"
 Option: TypeAlias = "Argument | Mapping[str, Argument] | None"
 
@@ -51,10 +53,12 @@ def words(arguments: Iterable[Argument], options: Mapping[str, Option]) -> list[
 
 def _flags(keyword: str, value: Option) -> Iterator[str]:
     name = keyword.rstrip("_").replace("_", "-")
-    if value is None or value is False:
+    if value is None:
         return
-    if value is True:
-        yield f"--{name}"
+    if isinstance(value, bool | np.bool_):
+        yield from [f"--{name}"] if value else []
+    elif name == "size" and isinstance(value, list | tuple):
+        yield f"--size={_word(value).replace(',', 'x')}"
     elif isinstance(value, Mapping):
         yield from (f"--{name}={key}={_word(item)}" for key, item in value.items())
     elif name in _REPEATED and isinstance(value, list | tuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import json
 import os
+import re
 import reprlib
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -44,6 +45,9 @@ class Result:
         """A copy of a column. Its numbers are signed, so that arithmetic does not wrap."""
         return self.frame([column])[column].to_numpy()
 
+    # Python would otherwise iterate by asking for the columns 0, 1, …
+    __iter__ = None
+
     def __bool__(self) -> bool:
         return self._is_positive
 
@@ -66,7 +70,8 @@ class Result:
 
     def frame(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """The rows, with all columns or with those named."""
-        return self._rows.frame(None if columns is None else list(columns))
+        names = [columns] if isinstance(columns, str) else columns
+        return self._rows.frame(None if names is None else list(names))
 
     def check(self, conjecture: str, /, *arguments: str, **options: Option) -> Result:
         """Test a conjecture on every row. `check(*finding["check"])` tests a guess."""
@@ -83,6 +88,8 @@ class Result:
 
     def export(self, output: str | os.PathLike[str] | None = None, **options: Option) -> str:
         """The rows as text, or in the file `output`."""
+        if output is None and options.get("format") == "npy":
+            raise Error("an npy file is no text; give its path")
         return call(self._tool("export", [], {**options, "output": output}))[0]
 
     def plot(self, output: str | os.PathLike[str] | None = None, **options: Option) -> Picture:
@@ -105,8 +112,9 @@ class Result:
 
     def _tool(self, name: str, arguments: list[str], options: Mapping[str, Option]) -> list[str]:
         rest = words(arguments, options)
-        has_range = any(word.startswith("--range") for word in rest)
-        file, *reading = self._rows.arguments(may_range=not has_range)
+        # g and has would see past a range, into the rest of a larger table.
+        may_range = not any(re.search(r"^--range|\b(g|has)\s*\(", word, re.I) for word in rest)
+        file, *reading = self._rows.arguments(may_range=may_range)
         return [name, file, *rest, *(word for word in reading if word.split("=")[0] not in rest)]
 
 
@@ -129,6 +137,10 @@ class Command:
 
 def run(command: str, /, *arguments: Argument, **options: Option) -> Result:
     """Run any command that has `--json`."""
+    # A sweep takes each game as a word of its own.
+    if command == "sweep":
+        lists = (games if isinstance(games, list | tuple) else [games] for games in arguments)
+        arguments = tuple(game for games in lists for game in games)
     line = [command, *words(arguments, options)]
     result = _report(line)
     files = result.report.get("files", {})

@@ -19,6 +19,8 @@ pub struct Data {
     path: PathBuf,
     fields: Vec<Field>,
     arity: usize,
+    /// The column that is its value, if it has one such.
+    value: &'static str,
     body: Body,
 }
 
@@ -99,17 +101,17 @@ impl Data {
         glossary: &Glossary,
         run: &Run,
     ) -> Result<Data> {
-        let sheet = match file {
-            Loaded::Table(table) => return Ok((*table).into()),
-            Loaded::Text(text) => Sheet::read(&text, hints, glossary, run)
-                .map_err(|error| error.at(path.display()))?,
+        let data = match file {
+            Loaded::Table(table) => Data::from(*table),
+            Loaded::Text(text) => {
+                let sheet = Sheet::read(&text, hints, glossary, run)
+                    .map_err(|error| error.at(path.display()))?;
+                let (path, fields, arity) = (path.to_owned(), sheet.fields(), sheet.arity());
+                Data { path, fields, arity, value: GRUNDY, body: Body::Sheet(sheet) }
+            }
         };
-        Ok(Data {
-            path: path.to_owned(),
-            fields: sheet.fields(),
-            arity: sheet.arity(),
-            body: Body::Sheet(sheet),
-        })
+        let names: Vec<String> = data.fields.iter().map(|field| field.name.clone()).collect();
+        Ok(Data { value: glossary.own_key(&names).map_or(GRUNDY, |own| own.1), ..data })
     }
 
     /// Sentences on what was left out of a text file, or assumed of it.
@@ -148,10 +150,10 @@ impl Data {
         self.fields.iter().position(|field| field.name == name).or_else(renamed)
     }
 
-    /// The column that `g` reads: the Grundy value, or else the first after the key.
+    /// The column that `g` reads: the table's value, or else the first after the key.
     pub fn value_column(&self) -> Option<usize> {
         let first = (self.arity < self.fields.len()).then_some(self.arity);
-        self.column(GRUNDY).filter(|&column| column >= self.arity).or(first)
+        self.column(self.value).filter(|&column| column >= self.arity).or(first)
     }
 
     /// The numbers of all rows, with any that are absent.
@@ -256,6 +258,7 @@ impl From<Table> for Data {
             path: table.path().to_owned(),
             fields: table.header().columns.iter().map(field).collect(),
             arity: table.header().key.arity(),
+            value: GRUNDY,
             body: Body::Table(Box::new(table)),
         }
     }

@@ -47,8 +47,8 @@ pub struct Columns {
     pub keys: &'static [Names],
     /// A key of any length, whose columns are this word with 1, 2, … after it.
     pub numbered_key: Option<&'static str>,
-    /// Columns that come right after a key whose names the user chose.
-    pub after_key: &'static [Names],
+    /// Columns that come right after a key whose names the user chose, and that table's value.
+    pub after_key: &'static [(Names, &'static str)],
     /// A column that counts positions by their Grundy value, which is then the key.
     pub count: Option<&'static str>,
     /// Columns that, beside a key, show a line to be a header.
@@ -131,12 +131,17 @@ impl Glossary {
             present.min_by_key(|key: &Vec<usize>| std::cmp::Reverse(key.len()))
         };
         let counted = || self.count(|name| place(name).is_some()).and(Some(vec![place(GRUNDY)?]));
-        let ends_key = |&length: &usize| {
-            let mut marks = self.0.iter().flat_map(|game| game.after_key);
-            marks.any(|mark| names[length..].iter().take(mark.len()).eq(mark.iter()))
-        };
-        let own = (1..names.len()).find(ends_key).map(|length| (0..length).collect());
+        let own = self.own_key(names).map(|(length, _)| (0..length).collect());
         own.or_else(|| numbered.find(|key| !key.is_empty())).or_else(listed).or_else(counted)
+    }
+
+    /// The length of a key whose names the user chose, and the name of its table's value.
+    pub fn own_key(&self, names: &[String]) -> Option<(usize, &'static str)> {
+        (1..names.len()).find_map(|length| {
+            let mut marks = self.0.iter().flat_map(|game| game.after_key);
+            let mark = marks.find(|mark| names[length..].iter().take(mark.0.len()).eq(mark.0))?;
+            Some((length, mark.1))
+        })
     }
 
     /// Whether a file's only column, by this name, holds values and not keys.

@@ -86,6 +86,10 @@ pub fn run(args: Args) -> Result<()> {
         None => {}
     }
     let run = args.scan.start()?;
+    let is_tex = args.output.as_ref().is_some_and(|path| path.extension() == Some("tex".as_ref()));
+    if is_tex && args.format.is_none() && format == Format::Csv {
+        run.note("This is a CSV; --format latex writes LaTeX.");
+    }
     let data = Data::open(&args.file, args.columns.names(), &glossary(), &run)?;
     let (mut selection, mut select) = (args.rows.select(&data)?, args.select);
     if args.order == Order::Antidiagonal {

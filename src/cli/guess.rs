@@ -78,6 +78,9 @@ pub fn run(args: Args) -> Result<Status> {
     }
     if laws.is_empty() {
         text += "\nNo period, linear recurrence, Beatty sequence or short formula fits them.\n";
+        if terms.are_texts {
+            text += "Text can only have a period; try a test, such as --y 'outcome == \"P\"'.\n";
+        }
     } else if args.y.is_none() && terms.values.iter().all(|&term| term == terms.values[0]) {
         text += "\nAll these terms are the same; --y chooses others, such as a key.\n";
     }

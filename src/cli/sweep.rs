@@ -2,7 +2,7 @@
 
 use super::heap;
 use super::shared::{GameOptions, TableReport, seconds};
-use crate::error::{Result, bad_input};
+use crate::error::{Error, Result, bad_input};
 use crate::games::heap::quotient::USUAL_MAX;
 use crate::games::heap::sweep::{CODE, Games, Question, Shard, Sweep};
 use crate::run::Run;
@@ -115,7 +115,13 @@ fn read(patterns: &[String], run: &Run) -> Result<Games> {
         } else if pattern.contains(":@") {
             games.add(heap::rules(pattern)?, pattern)?;
         } else {
-            games.add_pattern(pattern, run)?;
+            let set = pattern.split_once(':').map_or("", |(_, set)| set);
+            let has_names = set.split(',').any(|amount| amount.len() == 1 && amount > "A");
+            let hint =
+                |error| Error::Input(format!("{error}; names need loops, as in --for 'a in 1..9'"));
+            games
+                .add_pattern(pattern, run)
+                .map_err(|error| if has_names { hint(error) } else { error })?;
         }
     }
     if games.by_code.is_empty() {

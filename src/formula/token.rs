@@ -194,7 +194,7 @@ fn number(word: &str) -> std::result::Result<i128, String> {
     i128::from_str_radix(&digits, radix).map_err(|error| match error.kind() {
         std::num::IntErrorKind::PosOverflow => "overflow: numbers go up to 2^127-1".into(),
         _ if word.contains('.') => {
-            format!("{} is not a whole number; a game's code goes in quotes", quoted(word))
+            format!("{} is not a whole number; write a fraction as ratio(3, 2), and a game's code in quotes", quoted(word))
         }
         _ => format!("{} is not a number; a product needs its *", quoted(word)),
     })

@@ -55,6 +55,13 @@ def test_a_result_has_just_the_rows_asked_for(command, larger, asked):
     assert result.check("true").checked == result.rows
 
 
+def test_a_verdict_does_not_change_when_the_table_grows():
+    small = gametab.kayles(max=50, misere=np.False_)
+    gametab.kayles(max=200)
+    assert small.check("!has(51)") and small.plot(size=(400, 300)).png
+    assert gametab.sweep(["0.77", "0.07"], max=9).frame("code").code.tolist() == ["0.07", "0.77"]
+
+
 def test_a_guess_comes_with_its_check():
     gametab.takeaway(factor=3, max=3000)
     table = gametab.takeaway(factor=3, max=1000)

@@ -39,8 +39,8 @@ pub fn by_antidiagonals(selection: &mut Selection, run: &Run) -> Result<()> {
     let gap = array.zip(&cells).enumerate().find(|(_, (key, (sum, x, _)))| *key != [*x, sum - x]);
     if let Some((whole, ([x, y], _))) = gap {
         run.note(format_args!(
-            "There is no row with {first} = {x}, {second} = {y}, so only the first {} are terms of \
-             the whole array.",
+            "There is no row with {first} = {x}, {second} = {y}, so the terms are those of the \
+             whole array only up to index {}.",
             grouped(whole as u64)
         ));
     }

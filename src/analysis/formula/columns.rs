@@ -25,8 +25,8 @@ pub struct Formula<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
     pub places: bool,
-    /// Whether it reads a column that is not of the key.
-    pub values: bool,
+    /// A bit for each column that it reads. The last stands for all later ones too.
+    pub columns: u64,
     /// The tokens of the definitions, as often as they are used.
     tokens: usize,
 }
@@ -112,7 +112,7 @@ impl Scope for Columns<'_> {
         if let Some((_, term, needs)) = self.definitions.iter().map(|d| &**d).find(|d| d.0 == name)
         {
             self.needs.places |= needs.places;
-            self.needs.values |= needs.values;
+            self.needs.columns |= needs.columns;
             self.needs.tokens += needs.tokens;
             if self.needs.tokens > LONGEST {
                 let most = grouped(LONGEST as u64);
@@ -158,7 +158,7 @@ impl Lookup for Columns<'_> {
 
     fn read(&mut self, column: usize) -> Result<Type> {
         self.data.require_sound(column)?;
-        self.needs.values |= column >= self.data.key().len();
+        self.needs.columns |= 1 << column.min(63);
         let field = &self.data.fields()[column];
         for label in &field.labels {
             self.word(label);

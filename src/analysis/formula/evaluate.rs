@@ -31,9 +31,11 @@ impl Formula<'_> {
         self.term.gives == Type::Surd
     }
 
-    /// Whether it reads more of a row than its key.
-    pub fn reads_values(&self) -> bool {
-        self.needs.values
+    /// The columns that it reads, if they are all of the key.
+    pub fn keys_alone(&self) -> Option<Vec<usize>> {
+        let columns =
+            Vec::from_iter((0..64).filter(|column| self.needs.columns >> column & 1 == 1));
+        columns.iter().all(|&column| column < self.data.key().len()).then_some(columns)
     }
 
     /// Its value on a chosen row. It must not be fractional.

@@ -11,8 +11,10 @@ use crate::formula::Surd;
 use crate::run::Run;
 use crate::text::show::sum;
 
-/// The shifts and the offsets that are tried.
+/// The shifts and the offsets that are tried first.
 const SMALL: [i128; 5] = [0, -1, 1, -2, 2];
+/// The slope is first estimated from all pairs of so many terms.
+const MOST_PAIRED: usize = 3000;
 /// The largest coefficient of a quadratic, whose root is the slope less its whole part.
 const HIGHEST: i128 = 100;
 /// Of a named slope's being there by chance. It is far less for a long sequence.
@@ -32,9 +34,8 @@ pub struct Beatty {
 }
 
 impl Beatty {
-    /// Whether a period from this place is to be put down to the slope.
-    pub(super) fn explains(&self, from: usize) -> bool {
-        self.slope.parts()[1] != 0 || from > 1
+    pub(super) fn is_irrational(&self) -> bool {
+        self.slope.parts()[1] != 0
     }
 
     pub(super) fn expression(&self, index: &str) -> String {
@@ -57,12 +58,9 @@ impl Beatty {
 pub fn find(terms: &[i128], run: &Run) -> Result<Option<Beatty>> {
     let Some(rarer_steps) = rarer_steps(terms) else { return Ok(None) };
     let end = fitted(terms);
-    // A part of a longer sequence has the shift that leads back to 0.
-    let back = (terms[0] * (end as i128 - 1)).checked_div(terms[end - 1] - terms[0]).unwrap_or(0);
-    let shifts = SMALL.into_iter().chain(SMALL.map(|near| back.clamp(0, 1 << 60) + near));
-    let starts = shifts.flat_map(|shift| SMALL.map(|offset| (shift, offset)));
+    let small = SMALL.into_iter().flat_map(|shift| SMALL.map(|offset| (shift, offset)));
     let mut unnamed = None;
-    for (shift, offset) in starts.chain([(-1, terms[0])]).filter(|start| start.0 >= -1) {
+    for (shift, offset) in small.chain(far_starts(terms)).filter(|start| start.0 >= -1) {
         run.check()?;
         let narrowed = |slopes: Slopes, places| slopes.narrowed(terms, places, shift, offset);
         let Some(first) = narrowed(Slopes::ALL, 0..end) else { continue };
@@ -77,6 +75,18 @@ pub fn find(terms: &[i128], run: &Run) -> Result<Option<Beatty>> {
         unnamed.get_or_insert_with(|| beatty(fraction, false));
     }
     Ok(unnamed.filter(|_| rarer_steps >= FEWEST_STEPS))
+}
+
+/// The shifts of a later part of a sequence, and the offsets of one that is raised.
+fn far_starts(terms: &[i128]) -> Vec<(i128, i128)> {
+    let Some(slopes) = Slopes::of_steps(&terms[..terms.len().min(MOST_PAIRED)]) else {
+        return Vec::new();
+    };
+    let [low, high] = slopes.ends();
+    let slope = slopes.quadratic(slopes).map_or(low.midpoint(high), Surd::approximate);
+    let back = (terms[0] as f64 / slope).clamp(0.0, 1e18) as i128;
+    let raised = |shift: i128| (shift, terms[0] - ((1 + shift) as f64 * slope).floor() as i128);
+    SMALL.map(raised).into_iter().chain(SMALL.map(|near| (back + near, 0))).collect()
 }
 
 /// How often the rarer step is taken, if there are just two, and they differ by 1.
@@ -103,6 +113,30 @@ struct Slopes {
 impl Slopes {
     const ALL: Slopes = Slopes { low: (-1, 0), high: (1, 0) };
 
+    /// Those that fit with any start: k steps rise by less than 1 more or less than k slopes.
+    fn of_steps(terms: &[i128]) -> Option<Self> {
+        let mut slopes = Slopes::ALL;
+        for steps in 1..terms.len() {
+            let rises = || terms[steps..].iter().zip(terms).map(|(last, first)| last - first);
+            slopes.confine(
+                (rises().max()? - 1, steps as i128),
+                (rises().min()? + 1, steps as i128),
+            )?;
+        }
+        Some(slopes)
+    }
+
+    /// Fails if none are left.
+    fn confine(&mut self, low: Fraction, high: Fraction) -> Option<()> {
+        if is_below(self.low, low) {
+            self.low = low;
+        }
+        if is_below(high, self.high) {
+            self.high = high;
+        }
+        is_below(self.low, self.high).then_some(())
+    }
+
     /// Those that give some more terms too.
     fn narrowed(
         mut self,
@@ -117,13 +151,7 @@ impl Slopes {
                 (floor == 0).then_some(())?;
                 continue;
             }
-            if is_below(self.low, (floor, factor)) {
-                self.low = (floor, factor);
-            }
-            if is_below((floor + 1, factor), self.high) {
-                self.high = (floor + 1, factor);
-            }
-            is_below(self.low, self.high).then_some(())?;
+            self.confine((floor, factor), (floor + 1, factor))?;
         }
         Some(self)
     }

@@ -14,20 +14,21 @@ const MOST_KEYS: usize = 8;
 pub struct Variables<'a> {
     pub names: Vec<String>,
     /// The columns of the first of them. Any last one is the place.
-    keys: Vec<usize>,
+    pub keys: Vec<usize>,
     data: &'a Data,
     places: &'a Places,
 }
 
 impl<'a> Variables<'a> {
-    /// Terms that come from the keys alone are put in terms of their place, for the other would be no
-    /// news.
-    pub fn new(are_keys: bool, selection: &'a Selection, run: &Run) -> Result<Self> {
+    /// Terms that come from some keys alone are not put in terms of those, which would be no news.
+    pub fn new(given: Option<&[usize]>, selection: &'a Selection, run: &Run) -> Result<Self> {
         let data = selection.data();
-        let is_used = |&column: &usize| !are_keys && !data.key()[column].is_text;
+        let is_used = |column: &usize| {
+            !data.key()[*column].is_text && given.is_none_or(|given| !given.contains(column))
+        };
         let keys: Vec<usize> = (0..data.key().len()).filter(is_used).take(MOST_KEYS).collect();
         let mut names: Vec<_> = keys.iter().map(|&key| data.key()[key].name.clone()).collect();
-        if keys.is_empty() || selection.has_condition() {
+        if keys.is_empty() || given.is_some() || selection.has_condition() {
             names.push(selection.index().to_owned());
         }
         Ok(Variables { names, keys, data, places: selection.places(run)? })

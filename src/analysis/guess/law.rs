@@ -43,7 +43,7 @@ impl Law {
             }
             Law::Beatty(beatty) => {
                 if beatty.is_exact {
-                    4
+                    2
                 } else {
                     12
                 }

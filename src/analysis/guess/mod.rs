@@ -11,7 +11,9 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+use beatty::Beatty;
 pub use law::Law;
+use terms::FEWEST;
 pub use terms::Terms;
 
 use super::Selection;
@@ -21,17 +23,14 @@ use crate::run::Run;
 
 /// The laws that the terms follow, the simplest first.
 pub fn guess(terms: &Terms, selection: &Selection, run: &Run) -> Result<Vec<Law>> {
-    let mut period = period(&terms.values);
     if terms.are_texts {
-        return Ok(Vec::from_iter(
-            period.filter(|law| matches!(law, Law::Period { saltus: 0, .. })),
-        ));
+        return Ok(Vec::from_iter(period_of(&terms.values, true, run)?));
     }
     let beatty = beatty::find(&terms.values, run)?;
-    // The steps of a Beatty sequence nearly repeat, with each convergent of its slope.
-    period.take_if(|period| beatty.as_ref().is_some_and(|beatty| beatty.explains(period.from())));
-    // Every period is a recurrence too.
-    let recurrence = if period.is_none() { recurrence::find(&terms.values, run)? } else { None };
+    let period = period(&terms.values, beatty.as_ref());
+    // Every period is a recurrence too, and so is the near period of a Beatty sequence.
+    let is_explained = period.is_some() || beatty.is_some();
+    let recurrence = if is_explained { None } else { recurrence::find(&terms.values, run)? };
     let formula = search::find(terms, selection, run)?;
     let mut laws = Vec::from_iter(
         [period, recurrence, beatty.map(Law::Beatty), formula].into_iter().flatten(),
@@ -40,12 +39,22 @@ pub fn guess(terms: &Terms, selection: &Selection, run: &Run) -> Result<Vec<Law>
     Ok(laws)
 }
 
-fn period(terms: &[i128]) -> Option<Law> {
+/// The period that [`guess`] would give. Terms that stand for texts have no saltus.
+pub fn period_of(terms: &[i128], are_texts: bool, run: &Run) -> Result<Option<Law>> {
+    if are_texts {
+        return Ok(period(terms, None).filter(|law| matches!(law, Law::Period { saltus: 0, .. })));
+    }
+    Ok(period(terms, beatty::find(terms, run)?.as_ref()))
+}
+
+fn period(terms: &[i128], beatty: Option<&Beatty>) -> Option<Law> {
     let steps = terms.windows(2).map(|pair| pair[1].checked_sub(pair[0]));
     let steps: Vec<i128> = steps.collect::<Option<_>>()?;
-    let is_constant = steps.iter().all(|&step| step == 0);
+    let is_line = terms.len() as u64 >= FEWEST && steps.iter().all(|&step| step == steps[0]);
     let Cycle { preperiod, period } =
-        if is_constant { period::of_steps(&steps) } else { period::observe(&steps) }?;
+        if is_line { period::of_steps(&steps) } else { period::observe(&steps) }?;
     let saltus = terms[preperiod + period].checked_sub(terms[preperiod])?;
-    Some(Law::Period { from: preperiod + 1, period, saltus })
+    // The steps of a Beatty sequence nearly repeat, with each convergent of its slope.
+    let is_near = beatty.is_some_and(|beatty| preperiod > 0 || beatty.is_irrational());
+    (!is_near).then_some(Law::Period { from: preperiod + 1, period, saltus })
 }

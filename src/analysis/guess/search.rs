@@ -48,7 +48,7 @@ const GRAMMARS: [Grammar; 2] = {
             largest: 5,
         },
         Grammar {
-            unary: &[Abs, Bitlen, Popcount, Lowbit, Isqrt, IsPow2],
+            unary: &[Abs, Bitlen, Popcount, Lowbit, Isqrt, IsPow2, IsFib, IsSquare, IsPrime],
             binary: &[
                 Multiply, Add, Subtract, Divide, Modulo, Xor, And, Or, Min, Max, Equal, Less, Power,
             ],
@@ -62,7 +62,7 @@ pub fn find(terms: &Terms, selection: &Selection, run: &Run) -> Result<Option<La
     if !rule_out_chance(&terms.values, 0, 1.0) {
         return Ok(None);
     }
-    let variables = Variables::new(terms.are_keys, selection, run)?;
+    let variables = Variables::new(terms.keys.as_deref(), selection, run)?;
     let law = |grammar| find_in(grammar, &terms.values, &variables, run).transpose();
     GRAMMARS.iter().find_map(law).transpose()
 }
@@ -79,7 +79,7 @@ fn find_in(
     while places.len() <= LARGEST_SAMPLE {
         let rows = places.iter().map(|&place| variables.at(place)).collect::<Result<Vec<_>>>()?;
         let mut search = Search::new(places.iter().map(|&place| terms[place]).collect());
-        let Some(formula) = search.first(grammar, variables.names.len(), &rows, run)? else {
+        let Some(formula) = search.first(grammar, variables, &rows, run)? else {
             break;
         };
         let (node, mut place) = (formula.node(), 0);
@@ -113,17 +113,17 @@ impl Search {
         Search { wanted, kept: vec![Vec::new()], seen: FxHashSet::default(), tried: 0 }
     }
 
-    /// The first formula that gives the wanted terms on `rows`, each of which has `arity` variables.
+    /// The first formula that gives the wanted terms on `rows`.
     fn first(
         &mut self,
         grammar: &Grammar,
-        arity: usize,
+        variables: &Variables,
         rows: &[Vec<i128>],
         run: &Run,
     ) -> Result<Option<Expression>> {
         for size in 1..=grammar.largest {
             self.kept.push(Vec::new());
-            for seed in seeds(size, arity, &self.wanted) {
+            for seed in seeds(size, variables, &self.wanted) {
                 let node = seed.node();
                 if let found @ Some(_) = self.offer(|k| node.value(&rows[k]).ok(), || seed) {
                     return Ok(found);
@@ -186,7 +186,11 @@ impl Search {
             let values = (0..self.wanted.len()).map(|k| i64::try_from(value(k)?).ok());
             let values: Rc<[i64]> = values.collect::<Option<_>>()?;
             if self.seen.insert(values.clone()) {
-                self.kept[size].push((formula().into(), values));
+                // 4 + 5 costs three, and reads as 9.
+                let is_number = size > 2 && values.iter().all(|&value| value == values[0]);
+                let formula =
+                    if is_number { Expression::Number(values[0].into()) } else { formula() };
+                self.kept[size].push((formula.into(), values));
             }
         }
         None
@@ -194,17 +198,19 @@ impl Search {
 }
 
 /// The formulas of this size that are not grown from others.
-fn seeds(size: usize, arity: usize, wanted: &[i128]) -> Vec<Expression> {
-    let variables = (0..arity).map(Expression::Variable);
+fn seeds(size: usize, variables: &Variables, wanted: &[i128]) -> Vec<Expression> {
+    let first = |count: usize| (0..count).map(Expression::Variable);
     let modulus =
-        wanted.iter().max().map(|most| most.saturating_add(1)).filter(|m| (6..=32).contains(m));
-    let of_all = |operator| {
-        variables.clone().reduce(|a, b| Expression::Binary(operator, [a.into(), b.into()]))
+        wanted.iter().max().map(|most| most.saturating_add(1)).filter(|m| (11..=32).contains(m));
+    let of_keys = |operator| {
+        first(variables.keys.len())
+            .reduce(|a, b| Expression::Binary(operator, [a.into(), b.into()]))
     };
     match size {
-        1 => variables.clone().chain((0..=5).chain(modulus).map(Expression::Number)).collect(),
+        1 => first(variables.names.len()).chain((0..=5).map(Expression::Number)).collect(),
+        2 => (6..=10).chain(modulus).map(Expression::Number).collect(),
         // Positions with many parts would otherwise be out of reach.
-        3 if arity > 2 => [Binary::Xor, Binary::Add].into_iter().filter_map(of_all).collect(),
+        3 => [Binary::Xor, Binary::Add].into_iter().filter_map(of_keys).collect(),
         _ => Vec::new(),
     }
 }

@@ -10,7 +10,7 @@ use crate::error::{Result, bad_input};
 use crate::run::Run;
 use crate::text::show::{counted, printable};
 
-const FEWEST: u64 = 10;
+pub const FEWEST: u64 = 10;
 /// A law must foretell this many bits more than it took to choose it.
 const EVIDENCE: f64 = 10.0;
 /// Terms with more values than this are evidence enough.
@@ -20,8 +20,8 @@ pub struct Terms {
     /// A text is a number of its own, which means nothing else.
     pub values: Vec<i128>,
     pub are_texts: bool,
-    /// Whether they come from the keys alone.
-    pub are_keys: bool,
+    /// The keys that they are made of, if they come from the keys alone.
+    pub keys: Option<Vec<usize>>,
 }
 
 impl Terms {
@@ -61,7 +61,7 @@ impl Terms {
             }
             Ok(())
         })?;
-        Ok(Terms { values, are_texts: formula.is_text(), are_keys: !formula.reads_values() })
+        Ok(Terms { values, are_texts: formula.is_text(), keys: formula.keys_alone() })
     }
 }
 
@@ -71,15 +71,21 @@ pub fn fitted(terms: &[i128]) -> usize {
 }
 
 /// Whether none of so many `candidates` is likely to give the terms from `first` on by chance. Chance
-/// draws each value as often as the sequence has it.
+/// draws each value, or each step, as often as the sequence has it. A straight line is no chance.
 pub fn rule_out_chance(terms: &[i128], first: usize, candidates: f64) -> bool {
-    let mut counts = FxHashMap::<i128, f64>::default();
-    for &term in terms {
-        *counts.entry(term).or_default() += 1.0;
+    let steps = || terms.windows(2).map(|pair| pair[1].wrapping_sub(pair[0]));
+    let bits = bits(terms.iter().copied(), first).min(bits(steps(), first.saturating_sub(1)));
+    bits >= candidates.log2() + EVIDENCE || steps().min() == steps().max()
+}
+
+/// What it takes to tell the values from `first` on.
+fn bits(values: impl ExactSizeIterator<Item = i128> + Clone, first: usize) -> f64 {
+    let (all, mut counts) = (values.len() as f64, FxHashMap::<i128, f64>::default());
+    for value in values.clone() {
+        *counts.entry(value).or_default() += 1.0;
         if counts.len() > MOST_TALLIED {
-            return true;
+            return f64::INFINITY;
         }
     }
-    let bits = terms[first..].iter().map(|term| (terms.len() as f64 / counts[term]).log2());
-    bits.sum::<f64>() >= candidates.log2() + EVIDENCE
+    values.skip(first).map(|value| (all / counts[&value]).log2()).sum()
 }

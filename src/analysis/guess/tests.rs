@@ -35,11 +35,34 @@ fn a_quadratic_slope_is_named_and_no_period_is_claimed() {
         ([2, 1, 1, 2], 1..100, "2+sqrt(2)"),
         ([0, -1, 2, 2], 1..400, "-sqrt(2)/2"),
         ([-1, 1, 2, 13], 40..400, "(-1+sqrt(13))/2"),
+        ([0, 1, 1, 3], 1..201, "sqrt(3)"),
+        ([1, 1, 2, 5], 100_000..100_400, "(1+sqrt(5))/2"),
         ([1, 2, 5, 3], 1..9000, "(1+2*sqrt(3))/5"),
     ] {
         let laws = laws(multiples(Surd::new(a, b, c, d).unwrap(), factors));
-        let [Law::Beatty(beatty)] = &laws[..] else { panic!("{name}: {laws:?}") };
+        let ([Law::Beatty(beatty)] | [Law::Beatty(beatty), Law::Formula { .. }]) = &laws[..] else {
+            panic!("{name}: {laws:?}")
+        };
         assert_eq!((&*beatty.slope.to_string(), beatty.is_exact), (name, true));
+    }
+}
+
+#[test]
+fn a_raised_beatty_sequence_has_its_offset() {
+    let laws = laws(multiples(Surd::PHI, 1..200).into_iter().map(|term| term + 1000));
+    assert!(matches!(
+        laws[..],
+        [Law::Beatty(Beatty { shift: 0, offset: 1000, is_exact: true, .. })]
+    ));
+}
+
+#[test]
+fn a_smooth_sequence_is_little_evidence_for_a_formula() {
+    for terms in
+        [multiples(Surd::PHI.power(2).unwrap(), 1..11), [vec![0; 40], vec![1; 60]].concat()]
+    {
+        let laws = laws(terms);
+        assert!(!laws.iter().any(|law| matches!(law, Law::Formula { .. })), "{laws:?}");
     }
 }
 

@@ -177,12 +177,13 @@ pub fn numeral(value: f64, is_large: bool) -> String {
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
     let mantissa = mantissa.trim_end_matches('0').trim_end_matches('.');
     let rounded: f64 = scientific.parse().unwrap_or_default();
-    if rounded.fract() != 0.0 {
+    let is_tiny = rounded > 0.0 && rounded < 1e-4 && mantissa.len() <= 4;
+    if rounded.fract() != 0.0 && !is_tiny {
         return format!("{sign}{rounded}");
-    } else if !is_large || value.abs() < 100.0 || mantissa.len() > 4 {
+    } else if !is_tiny && (!is_large || value.abs() < 100.0 || mantissa.len() > 4) {
         return format!("{sign}{}", grouped(value.abs().round() as u128));
     }
-    let raised = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
+    let raised = |sign: char| "⁰¹²³⁴⁵⁶⁷⁸⁹⁻".chars().nth(sign.to_digit(10).unwrap_or(10) as usize);
     let exponent: String = exponent.chars().filter_map(raised).collect();
     let factor = if mantissa == "1" { String::new() } else { format!("{mantissa}×") };
     format!("{sign}{factor}10{exponent}")
@@ -208,6 +209,7 @@ mod tests {
         assert_eq!(labels([1.0, 20.0], true), "1 2 5 10 20");
         assert_eq!(labels([1.6, 1.635], false), "1.6 1.61 1.62 1.63");
         assert_eq!(labels([0.001, 1.5], true), "0.001 0.01 0.1 1");
+        assert_eq!(labels([1e-12, 0.5], true), "10⁻¹² 10⁻⁹ 10⁻⁶ 0.001");
     }
 
     #[test]

@@ -22,14 +22,15 @@ pub struct Canvas<'a> {
     pub data: &'a Data,
     pub request: &'a Request,
     pub plan: &'a Plan,
+    /// Whether it draws the table's own values against the only key that varies.
+    pub is_sequence: bool,
     pub cloud: &'a Cloud<'a>,
     pub scene: Scene,
 }
 
 impl Canvas<'_> {
-    pub fn period(&self, observed: impl FnOnce() -> Option<Period>) -> Option<Period> {
-        let is_sequence = self.plan.is_sequence(self.data);
-        is_sequence.then(|| Period::proved(self.data).or_else(observed)).flatten()
+    pub fn proved_period(&self) -> Option<Period> {
+        Period::proved(self.data).filter(|_| self.is_sequence)
     }
 
     /// Shades the first period, and rules off the later ones if they are far enough apart.
@@ -62,8 +63,14 @@ impl Canvas<'_> {
         for (axis, label) in axes.iter_mut().zip(&self.request.labels) {
             axis.name = label.as_deref().map_or(axis.name.clone(), printable);
         }
-        if let Some(period) = period {
-            legend.add((PERIOD_BAND, SQUARE), &period.words);
+        match (period, axes[0].ends) {
+            (Some(period), [low, high])
+                if period.start < high && period.start + period.length > low =>
+            {
+                legend.add((PERIOD_BAND, SQUARE), &period.words);
+            }
+            (Some(period), _) => legend.remark(period.words.clone()),
+            (None, _) => {}
         }
         if legend.entries.is_empty() && self.plan.kind != Kind::Histogram {
             legend.remark(counted(self.cloud.count, "point"));

@@ -7,7 +7,7 @@ use super::frame::{Frame, Legend};
 use super::gather::Cloud;
 use super::period::Period;
 use super::picture::{Kind, Plan};
-use super::plan::Request;
+use super::plan::{Request, only_varying_key};
 use super::scene::{Scene, Shape, USUAL_PIXELS};
 use super::shading::{Painted, Shading};
 use crate::analysis::{Glossary, Selection};
@@ -26,13 +26,15 @@ pub fn draw(
     run: &Run,
 ) -> Result<Scene> {
     let data = selection.data();
-    let plan = Plan::new(data, request, glossary)?;
+    let along = only_varying_key(selection, run)?;
+    let plan = Plan::new(data, along, request, glossary)?;
+    let is_sequence = plan.is_sequence(data, along);
     let cloud = Cloud::measure(selection, &plan, run)?;
     let pixels = request.pixels.unwrap_or(USUAL_PIXELS);
     let scene = Scene { title: printable(&request.title), pixels, shapes: Vec::new() };
-    let mut canvas = Canvas { data, request, plan: &plan, cloud: &cloud, scene };
+    let mut canvas = Canvas { data, request, plan: &plan, is_sequence, cloud: &cloud, scene };
     let frame = match plan.kind {
-        Kind::Points if cloud.count <= MOST_DOTS => canvas.dots()?,
+        Kind::Points if cloud.count <= MOST_DOTS => canvas.dots(run)?,
         Kind::Points | Kind::Density | Kind::Heat => canvas.cells()?,
         Kind::Histogram => canvas.histogram()?,
     };
@@ -51,13 +53,16 @@ impl Scene {
 }
 
 impl Canvas<'_> {
-    fn dots(&mut self) -> Result<Frame> {
+    fn dots(&mut self, run: &Run) -> Result<Frame> {
         let (mut points, axes) = (self.cloud.points()?, &self.cloud.axes);
         let (shading, shaded) = match axes.get(2) {
             Some(axis) => (Shading::of(axis, Painted::Dot), 2),
             None => (Shading::by_outcome(&axes[1]), 1),
         };
-        let period = self.period(|| Period::observed(&points, [&axes[0], &axes[1]]));
+        let period = match self.proved_period() {
+            None if self.is_sequence => Period::observed(&points, [&axes[0], &axes[1]], run)?,
+            proved => proved,
+        };
         let mut legend = Legend::default();
         shading.explain(&mut legend, Painted::Dot);
         let frame =

@@ -52,7 +52,7 @@ impl Canvas<'_> {
             true => Axis { ends: bins[k].ends(), ..axes[k].clone() },
             false => covering(&axes[k], &bins[k]),
         });
-        let (period, [width, height]) = (self.period(|| None), bins.each_ref().map(|b| b.width));
+        let (period, [width, height]) = (self.proved_period(), bins.each_ref().map(|b| b.width));
         let is_binned = width * height > 1.0 && axes[..2].iter().all(Axis::has_even_steps);
         let [width, height] = [width, height].map(|side| grouped(side as u128));
         let remark = is_binned.then(|| format!("cells of {width} × {height}"));

@@ -3,7 +3,9 @@
 use super::axis::{Axis, numeral};
 use super::gather::Point;
 use crate::analysis::Data;
-use crate::period::{self, Cycle};
+use crate::analysis::guess::{Law, period_of};
+use crate::error::Result;
+use crate::run::Run;
 use crate::table::INDEX;
 
 #[derive(Debug, PartialEq)]
@@ -23,17 +25,25 @@ impl Period {
         Some(Period::new("proved", INDEX, [start, length, saltus]))
     }
 
-    /// The one that points at consecutive x end with. Text has no saltus.
-    pub fn observed(points: &[Point], [x, y]: [&Axis; 2]) -> Option<Period> {
-        let steps = |k: usize| points.windows(2).map(move |pair| pair[1].1[k] - pair[0].1[k]);
+    /// The one that `guess` finds in points at consecutive x.
+    pub fn observed(points: &[Point], [x, y]: [&Axis; 2], run: &Run) -> Result<Option<Period>> {
         // Floats this large no longer tell all whole numbers apart.
-        if steps(0).any(|step| step != 1.0) || y.ends.iter().any(|end| end.abs() > 2e15) {
-            return None;
+        if points.windows(2).any(|pair| pair[1].1[0] != pair[0].1[0] + 1.0)
+            || y.ends.iter().any(|end| end.abs() > 2e15)
+        {
+            return Ok(None);
         }
-        let Cycle { preperiod, period } = period::observe(&Vec::from_iter(steps(1)))?;
-        let ([start, first, _], [_, next, _]) = (points[preperiod].1, points[preperiod + period].1);
-        (next == first || y.labels.is_none())
-            .then(|| Period::new("observed", &x.name, [start, period as f64, next - first]))
+        let terms = Vec::from_iter(points.iter().map(|point| point.1[1] as i128));
+        let Some(Law::Period { from, period, saltus }) =
+            period_of(&terms, y.labels.is_some(), run)?
+        else {
+            return Ok(None);
+        };
+        Ok(Some(Period::new(
+            "observed",
+            &x.name,
+            [points[from - 1].1[0], period as f64, saltus as f64],
+        )))
     }
 
     fn new(standing: &str, key: &str, [start, length, saltus]: [f64; 3]) -> Period {
@@ -53,8 +63,13 @@ mod tests {
 
     fn observed(value: impl Fn(u64) -> u64) -> Option<String> {
         let points: Vec<Point> = (0..60).map(|n| (n, [n as f64, value(n) as f64, 0.0])).collect();
-        Period::observed(&points, [&Axis { name: "n".into(), ..Axis::default() }; 2])
-            .map(|period| period.words)
+        Period::observed(
+            &points,
+            [&Axis { name: "n".into(), ..Axis::default() }; 2],
+            &Run::default(),
+        )
+        .unwrap()
+        .map(|period| period.words)
     }
 
     #[test]
@@ -62,6 +77,7 @@ mod tests {
         let found = observed(|n| if n == 10 { 9 } else { n % 4 });
         assert_eq!(found.unwrap(), "observed period 4 from n = 11");
         assert_eq!(observed(|n| n / 3).unwrap(), "observed period 3 with saltus 1 from n = 0");
+        assert_eq!(observed(|n| (3 * n * n).isqrt()), None);
         assert_eq!(observed(|n| n.min(45)), None);
         assert_eq!(observed(|n| n % 25), None);
     }

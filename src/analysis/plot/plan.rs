@@ -1,9 +1,11 @@
-//! Choosing the picture that suits a table, from its columns alone.
+//! Choosing the picture that suits a table, from its columns.
 
 use super::picture::{Kind, Plan, Series};
+use crate::analysis::check::check;
 use crate::analysis::value::Field;
-use crate::analysis::{Data, Glossary, Outline};
+use crate::analysis::{Data, Glossary, Outline, Selection};
 use crate::error::{Result, bad_input};
+use crate::run::Run;
 use crate::table::GRUNDY;
 
 /// What the user asks for. The table decides whatever is left open.
@@ -24,14 +26,24 @@ pub struct Request {
 }
 
 impl Plan {
-    pub fn new(data: &Data, request: &Request, glossary: &Glossary) -> Result<Plan> {
+    /// `along` is the one key of several that varies among the rows.
+    pub fn new(
+        data: &Data,
+        along: Option<usize>,
+        request: &Request,
+        glossary: &Glossary,
+    ) -> Result<Plan> {
         let mut plan = Plan::usual(data, glossary);
+        let is_open = request.kind != Some(Kind::Heat) && plan.caption.is_none();
+        if along.is_some() && is_open && data.value_column().is_some() {
+            plan = Plan::sequence(data, along);
+        }
         let kind = match request.kind {
             Some(kind) => kind,
             None if plan.kind == Kind::Histogram && request.y.is_some() => Kind::Points,
             None if plan.kind == Kind::Density && request.colour.is_some() => Kind::Points,
             None if plan.kind == Kind::Heat && (request.x.is_some() || request.y.is_some()) => {
-                plan = Plan::sequence(data);
+                plan = Plan::sequence(data, along);
                 Kind::Points
             }
             None => plan.kind,
@@ -39,7 +51,7 @@ impl Plan {
         if kind == Kind::Histogram && plan.kind != Kind::Histogram {
             plan = Plan::histogram(data);
         } else if kind != Kind::Histogram && plan.kind == Kind::Histogram {
-            plan = Plan::sequence(data);
+            plan = Plan::sequence(data, along);
         }
         if request.x.is_some() || request.y.is_some() {
             (plan.is_log, plan.is_reversed) = ([false; 2], false);
@@ -65,10 +77,12 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Whether this draws the table's own values against its only key.
-    pub fn is_sequence(&self, data: &Data) -> bool {
-        let own = Plan::sequence(data);
-        data.key().len() == 1 && self.kind != Kind::Heat && (&self.x, &self.y) == (&own.x, &own.y)
+    /// Whether this draws the table's own values against its only key, or the one that varies.
+    pub fn is_sequence(&self, data: &Data, along: Option<usize>) -> bool {
+        let own = Plan::sequence(data, along);
+        (data.key().len() == 1 || along.is_some())
+            && self.kind != Kind::Heat
+            && (&self.x, &self.y) == (&own.x, &own.y)
     }
 
     fn usual(data: &Data, glossary: &Glossary) -> Plan {
@@ -97,20 +111,42 @@ impl Plan {
                 Plan { colour, is_reversed: glossary.lists(|game| game.backward, first), ..plan }
             }
             ([only], Some(_)) if is_numbered && !glossary.lists(|game| game.names, only) => {
-                Plan::sequence(data)
+                Plan::sequence(data, None)
             }
             _ => Plan::histogram(data),
         }
     }
 
-    fn sequence(data: &Data) -> Plan {
-        let x = Series::of(&data.key()[0].name);
+    fn sequence(data: &Data, along: Option<usize>) -> Plan {
+        let x = Series::of(&data.key()[along.unwrap_or(0)].name);
         Plan::of(Kind::Points, x.clone(), value(data).unwrap_or(x))
     }
 
     fn histogram(data: &Data) -> Plan {
-        Plan::of(Kind::Histogram, Plan::sequence(data).y, Series::named("1", "positions"))
+        Plan::of(Kind::Histogram, Plan::sequence(data, None).y, Series::named("1", "positions"))
     }
+}
+
+/// The key along which a slice runs, if its other keys all stay put.
+pub fn only_varying_key(selection: &Selection, run: &Run) -> Result<Option<usize>> {
+    let data = selection.data();
+    let is_slice = selection.has_condition() || selection.rows() != data.all();
+    if !is_slice || data.key().len() < 2 || data.key().iter().any(|field| field.is_text) {
+        return Ok(None);
+    }
+    let failure = |typed: &str| -> Result<Option<u64>> {
+        Ok(check(&selection.formula(typed, run)?, selection, 1, run)?.counterexamples.pop())
+    };
+    let first = data.row(failure("0")?.unwrap_or_default())?.unwrap_or_default();
+    let mut varying = None;
+    for (column, (field, value)) in data.key().iter().zip(first).enumerate() {
+        if failure(&format!("{} == {value}", field.name))?.is_some()
+            && varying.replace(column).is_some()
+        {
+            return Ok(None);
+        }
+    }
+    Ok(varying)
 }
 
 fn value(data: &Data) -> Option<Series> {

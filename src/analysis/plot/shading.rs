@@ -46,7 +46,9 @@ impl Shading {
         };
         match &axis.labels {
             Some(labels) => Shading::Labels(labels.clone()),
-            None if axis.name == GRUNDY && last == 0.0 => Shading::Outcome,
+            None if axis.name == GRUNDY && axis.ends == [0.0; 2] => {
+                Shading::Labels(vec!["P".to_owned()])
+            }
             None if axis.name == GRUNDY && first == 0.0 => {
                 Shading::Grundy(ramp(1.0, DARKEST_BESIDE_P))
             }

@@ -181,6 +181,15 @@ mod tests {
     }
 
     #[test]
+    fn a_value_is_given_if_its_search_is_small_and_else_left_out() {
+        let (rules, run) = ("0.07".parse().unwrap(), Run::default());
+        let mut search = start::<NimValue>(&rules, 50, &run).unwrap();
+        solve(&mut search, &[3, 50]).unwrap();
+        assert_eq!(value(&rules, &[3, 50], &run).unwrap(), search.value_of(&[3, 50]).ok());
+        assert_eq!(value(&rules, &[3, 900], &run).unwrap(), None);
+    }
+
+    #[test]
     fn a_forged_value_is_found() {
         let mut writer = Writer::create(None, header(&Rules::kayles())).unwrap();
         writer.extend(&[1_u8, 0, 2, 3, 1]).unwrap();

@@ -70,6 +70,7 @@ fn written(amounts: &[Amounts], slots: &Slots) -> Result<String> {
 /// A code in which each letter that is a name has become its digit.
 fn with_digits(code: &str, names: &[String], slots: &Slots) -> Result<String> {
     let digit = |letter: char| match names.iter().position(|name| name.chars().eq([letter])) {
+        None if letter.is_lowercase() => bad_input!("no loop is named {letter}"),
         None => Ok(letter.to_string()),
         Some(slot) if slots[slot] < 16 => Ok(format!("{:X}", slots[slot])),
         Some(slot) => bad_input!("{} is a digit, so it goes up to 15", quoted(&names[slot])),

@@ -22,7 +22,7 @@ const SAMPLE: usize = 16;
 pub const ENTRY: Entry = Entry::new(GAME, |header| Some(Box::new(Plan::of(header)?)), COLUMNS);
 const COLUMNS: Columns = Columns {
     keys: &[&[CODE]],
-    after_key: &[&[CODE, "max_n"], &[CODE, "to_heap"]],
+    after_key: &[(&[CODE, "max_n"], "period"), (&[CODE, "to_heap"], "order")],
     values: &["period"],
     texts: &[CODE],
     optional: &["preperiod", "period", "saltus"],
