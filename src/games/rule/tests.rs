@@ -227,6 +227,18 @@ fn assert_every_method_agrees(
     right.is_some()
 }
 
+#[test]
+fn surds_and_the_tests_of_numbers_have_the_plain_solvers_table() {
+    let store = Store::new(None, Run::default());
+    for text in [
+        "n -> n - k for k in 1..n if is_prime(k - 3) || is_square(9 - k)",
+        "n -> n - k for k in 1..n if is_fib(k - 2) && nim_mul(n, k) % 3",
+        "n -> n - k for k in ceil(sqrt(n + 1))..n; n -> n / phi if n > 0",
+    ] {
+        assert!(assert_every_method_agrees(text, Convention::Normal, &[150], &store), "{text}");
+    }
+}
+
 /// Set `RULE_CASES` to try more.
 #[test]
 fn random_rules_have_the_plain_solvers_table_by_every_method() {
