@@ -37,7 +37,7 @@ fn a_quadratic_slope_is_named_and_no_period_is_claimed() {
         ([-1, 1, 2, 13], 40..400, "(-1+sqrt(13))/2"),
         ([0, 1, 1, 3], 1..201, "sqrt(3)"),
         ([1, 1, 2, 5], 100_000..100_400, "(1+sqrt(5))/2"),
-        ([1, 2, 5, 3], 1..9000, "(1+2*sqrt(3))/5"),
+        ([1, 2, 5, 3], 1..30_000, "(1+2*sqrt(3))/5"),
     ] {
         let laws = laws(multiples(Surd::new(a, b, c, d).unwrap(), factors));
         let ([Law::Beatty(beatty)] | [Law::Beatty(beatty), Law::Formula { .. }]) = &laws[..] else {
