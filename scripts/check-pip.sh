@@ -15,11 +15,13 @@ unset GAMETAB GAMETAB_DIR PYTHONPATH
 use() {
     venv/bin/gametab --version
     venv/bin/python - <<'END'
+from importlib import metadata
 from pathlib import Path
 
 import gametab
 
 assert Path(gametab.__file__).with_name("py.typed").exists()
+assert any(file.name == "LICENSE-DejaVu" for file in metadata.files("gametab"))
 assert gametab.heap("0.77", max=200).frame().grundy[11] == 6
 END
 }
