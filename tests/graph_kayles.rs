@@ -132,6 +132,7 @@ fn bad_input_is_refused_with_its_place_and_its_limit() {
         ("Bw\nD?\n", "--each", "line 2: in graph6, a graph of order 5 takes 3 letters"),
         ("Bw\nB!\n", "--each", "line 2: graph6 has only the letters from ? to ~, but column 2"),
         ("Bx\n", "", "edges that cannot exist"),
+        ("a-b\nb-c\n", "", "column 2 has '-'; if these are edges, write each as a,b or a b"),
         ("~?C@\n", "", "the graph has 257 vertices; the limit is 256"),
         (":Fa@x^\n", "", "sparse6"),
         ("Bw\nBg\n", "", "--each solves them all"),

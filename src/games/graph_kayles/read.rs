@@ -13,7 +13,8 @@ use crate::text::show::quoted;
 /// The graph in a file with this extension, and the names of its vertices.
 pub fn one_graph(text: &str, extension: &str, run: &Run) -> Result<(Graph, Vec<String>)> {
     let is_one_word = |line: &str| !line.contains([' ', '\t', ',', ';']);
-    let is_graph6 = ["g6", "graph6"].contains(&extension)
+    let is_named_graph6 = ["g6", "graph6"].contains(&extension);
+    let is_graph6 = is_named_graph6
         || extension != "adjlist"
             && Dot::start(text).is_none()
             && graph6::lines(text).next().is_some()
@@ -21,7 +22,14 @@ pub fn one_graph(text: &str, extension: &str, run: &Run) -> Result<(Graph, Vec<S
     if !is_graph6 {
         return from_list(&edge_list(text, extension == "adjlist", run)?);
     }
-    let mut graphs = graph6::lines(text).map(|(number, line)| from_graph6(number, line));
+    let explain = |error: Error| match error {
+        Error::Input(cause) if !is_named_graph6 => {
+            Error::Input(format!("{cause}; if these are edges, write each as a,b or a b"))
+        }
+        other => other,
+    };
+    let mut graphs =
+        graph6::lines(text).map(|(number, line)| from_graph6(number, line).map_err(explain));
     match (graphs.next().transpose()?, graphs.next().transpose()?) {
         (Some(graph), None) => {
             let names = (0..graph.order()).map(|vertex| vertex.to_string()).collect();
