@@ -106,6 +106,8 @@ pub struct Running(pub Child);
 
 impl Running {
     pub fn start(mut command: Command) -> Self {
+        #[cfg(unix)]
+        restore_signals(&mut command);
         Running(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
@@ -133,9 +135,31 @@ impl Running {
     }
 
     /// How the signal ends it.
+    #[track_caller]
     pub fn end_by(&mut self, signal: &str) -> ExitStatus {
         self.send(signal);
+        let began = Instant::now();
+        while self.0.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(10));
+            assert!(began.elapsed().as_secs() < 120, "{signal} did not end it");
+        }
         self.0.wait().unwrap()
+    }
+}
+
+/// Under `nohup` or as a background job, the tests would pass ignored signals on to gametab.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn restore_signals(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: `signal` may be called between fork and exec, and the default action runs no code.
+    unsafe {
+        command.pre_exec(|| {
+            for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGUSR1] {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            Ok(())
+        });
     }
 }
 
