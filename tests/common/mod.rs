@@ -29,9 +29,18 @@ impl Sandbox {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// A program to run in the folder, whatever the tests themselves were started with.
+    fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        command.current_dir(&self.0).env_remove("GAMETAB_DIR");
+        #[cfg(unix)]
+        restore_signals(&mut command);
+        command
+    }
+
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gametab"));
-        command.args(shlex::split(line).unwrap()).current_dir(&self.0).env_remove("GAMETAB_DIR");
+        let mut command = self.program(env!("CARGO_BIN_EXE_gametab"));
+        command.args(shlex::split(line).unwrap());
         command
     }
 
@@ -46,9 +55,8 @@ impl Sandbox {
 
     /// A shell's script, in which `$0` is gametab.
     pub fn shell(&self, script: &str) -> Command {
-        let mut shell = Command::new("sh");
+        let mut shell = self.program("sh");
         shell.args(["-c", script, env!("CARGO_BIN_EXE_gametab")]);
-        shell.current_dir(&self.0).env_remove("GAMETAB_DIR");
         shell
     }
 
@@ -106,8 +114,6 @@ pub struct Running(pub Child);
 
 impl Running {
     pub fn start(mut command: Command) -> Self {
-        #[cfg(unix)]
-        restore_signals(&mut command);
         Running(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
@@ -116,9 +122,8 @@ impl Running {
     pub fn wait_until(&mut self, mut is_so: impl FnMut() -> bool) {
         let began = Instant::now();
         while !is_so() {
-            std::thread::sleep(Duration::from_millis(10));
+            pause(began, "it never came about");
             assert_eq!(self.0.try_wait().unwrap(), None);
-            assert!(began.elapsed().as_secs() < 120, "it never came about");
         }
     }
 
@@ -140,11 +145,17 @@ impl Running {
         self.send(signal);
         let began = Instant::now();
         while self.0.try_wait().unwrap().is_none() {
-            std::thread::sleep(Duration::from_millis(10));
-            assert!(began.elapsed().as_secs() < 120, "{signal} did not end it");
+            pause(began, &format!("{signal} did not end it"));
         }
         self.0.wait().unwrap()
     }
+}
+
+/// One step of a wait, which fails with `complaint` two minutes after it `began`.
+#[track_caller]
+fn pause(began: Instant, complaint: &str) {
+    std::thread::sleep(Duration::from_millis(10));
+    assert!(began.elapsed().as_secs() < 120, "{complaint}");
 }
 
 /// Under `nohup` or as a background job, the tests would pass ignored signals on to gametab.
