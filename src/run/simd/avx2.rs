@@ -19,31 +19,29 @@ static MOVED_NIBBLES: [[[u8; 32]; 2]; 8] = {
 };
 
 impl Avx2 {
-    /// For each byte of `indices`, which is below 16, that byte of its half of `table`.
+    /// Looks each byte of `indices` up in 64 bytes. Its two highest bits choose one of the `quarters`,
+    /// which is given twice over, and its four lowest a byte of that.
     #[inline(always)]
-    pub fn look_up(self, table: Block, indices: Block) -> Block {
-        // SAFETY: `self` exists, so the processor has AVX2.
-        cast(unsafe { _mm256_shuffle_epi8(cast(table), cast(indices)) })
-    }
-
-    /// Bit j of word i becomes bit i of byte j.
-    #[inline(always)]
-    pub fn transpose(self, words: [u16; 8]) -> [u8; 16] {
+    pub fn look_up(self, quarters: [Block; 4], indices: Block) -> Block {
+        let ([a, b, c, d], indices): ([__m256i; 4], _) = (cast(quarters), cast(indices));
         // SAFETY: `self` exists, so the processor has AVX2.
         cast(unsafe {
-            let halves = _mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15);
-            let mut squares = _mm_shuffle_epi8(cast(words), halves);
-            // Each step swaps the corners of the squares of one size.
-            for (by, corners) in
-                [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0xf0f0_f0f0)]
-            {
-                let by = _mm_cvtsi32_si128(by);
-                let differ = _mm_xor_si128(squares, _mm_srl_epi64(squares, by));
-                let differ = _mm_and_si128(differ, _mm_set1_epi64x(corners));
-                squares = _mm_xor_si128(squares, _mm_xor_si128(differ, _mm_sll_epi64(differ, by)));
-            }
-            squares
+            // A shuffle gives 0 where the highest bit of the index is set.
+            let flipped = _mm256_xor_si256(indices, _mm256_set1_epi8(i8::MIN));
+            let even =
+                _mm256_or_si256(_mm256_shuffle_epi8(a, indices), _mm256_shuffle_epi8(c, flipped));
+            let odd =
+                _mm256_or_si256(_mm256_shuffle_epi8(b, indices), _mm256_shuffle_epi8(d, flipped));
+            _mm256_blendv_epi8(even, odd, _mm256_add_epi16(indices, indices))
         })
+    }
+
+    /// The numbers of 16 bits that have these low and high bytes, in some order.
+    #[inline(always)]
+    pub fn pairs_of_bytes(self, low: Block, high: Block) -> [Block; 2] {
+        let (low, high) = (cast(low), cast(high));
+        // SAFETY: `self` exists, so the processor has AVX2.
+        cast(unsafe { [_mm256_unpacklo_epi8(low, high), _mm256_unpackhi_epi8(low, high)] })
     }
 }
 

@@ -1,11 +1,13 @@
 //! Sets as blocks of bits, with the vector instructions that the compiler does not find by itself.
 
+mod aligned;
 #[cfg(x86_kernels)]
 mod avx2;
 mod lanes;
 #[cfg(test)]
 mod tests;
 
+pub use aligned::Aligned;
 pub use lanes::{LANES, Lanes, Row};
 
 #[cfg(x86_kernels)]

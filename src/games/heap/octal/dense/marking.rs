@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 
-use super::marks::{self, Marks, SETS_AT_ONCE, SMALL_PART};
+use super::marks::{self, HEAPS_PER_CALL, Marks, SETS_AT_ONCE, SMALL_PART};
 use crate::bitset;
 use crate::games::heap::octal::classifier::{Classifier, OutOfReach};
 use crate::games::heap::octal::search;
@@ -60,7 +60,7 @@ impl Marking {
         self.sets.clear();
     }
 
-    /// Solves the heaps below `end`, or up to one whose value reaches the bound.
+    /// Solves some heaps below `end`. Stops after a value that reaches the bound.
     pub fn advance(
         &mut self,
         values: &mut Values,
@@ -69,6 +69,7 @@ impl Marking {
         run: &Run,
     ) -> Result<(), OutOfReach> {
         let (start, moves) = (values.len(), &classifier.moves);
+        let end = end.min(start + HEAPS_PER_CALL);
         let lowest = start.saturating_sub(moves.least_split() + moves.spread());
         if (self.lowest..self.lowest + self.sets.len()).contains(&lowest) {
             self.sets.drain(..lowest - self.lowest);
@@ -150,14 +151,13 @@ impl Marking {
         Ok(classifier.bound())
     }
 
-    /// Raises the limit of the marks if the searches cost over a third as much as they do, and else
-    /// lowers it.
+    /// Moves the limit of the marks towards where the searches cost a third as much as they do. It
+    /// may rise steeply, since values go on growing while the other way has the lead.
     fn tune(&mut self, heaps: usize, end: usize) {
         let searching = std::mem::take(&mut self.searched) / SEARCHED_PER_MARK;
-        self.mark_limit = match 3 * searching > self.mark_limit * heaps {
-            true => (self.mark_limit + self.mark_limit / 16).min(end.max(2 * SMALL_PART)),
-            false => (self.mark_limit - self.mark_limit / 32).max(SMALL_PART),
-        };
+        let excess = (3 * searching) as f64 / (self.mark_limit * heaps.max(1)) as f64;
+        let limit = self.mark_limit as f64 * excess.powf(0.25).clamp(0.95, 2.0);
+        self.mark_limit = (limit as usize).clamp(SMALL_PART, end.max(2 * SMALL_PART));
     }
 }
 

@@ -14,7 +14,6 @@ mod marks;
 mod sifting;
 
 use marking::Marking;
-use marks::HEAPS_PER_CALL;
 #[cfg(x86_kernels)]
 use sifting::Sifting;
 
@@ -51,17 +50,21 @@ impl Dense {
         end: usize,
         run: &Run,
     ) -> Result<(), OutOfReach> {
-        let end = end.min(values.len() + HEAPS_PER_CALL);
         #[cfg(x86_kernels)]
         if let (Some(simd), (sifting, race)) = (run.kernel.avx2(), &mut self.sifting)
-            && Sifting::may_beat(self.marking.marks(classifier, end), classifier, values.len(), run)
+            && Sifting::may_beat(
+                self.marking.marks(classifier, values.len()),
+                classifier,
+                values.len(),
+                run,
+            )
         {
             let start = values.len();
             return race.step(|way| {
                 let outcome = match way {
                     0 => self.marking.advance(values, classifier, end, run),
                     _ => {
-                        sifting.advance(values, classifier, end, run.threads, simd);
+                        sifting.advance(values, classifier, end, run, simd);
                         Ok(())
                     }
                 };

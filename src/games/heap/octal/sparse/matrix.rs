@@ -9,7 +9,7 @@
 
 use super::ranks::NO_RANK;
 use crate::games::heap::octal::moves::Moves;
-use crate::run::simd::{Block, Simd, load};
+use crate::run::simd::{Aligned, Block, Simd, load};
 
 /// The columns in one load.
 pub const LANES: usize = 32;
@@ -60,9 +60,8 @@ pub struct Matrix {
     /// A heap is entered once for each amount that a splitting move may take, this many columns on.
     /// One term for each rare heap then serves for all those amounts.
     offsets: Vec<usize>,
-    bytes: Vec<u8>,
-    /// Where the first cache line starts, and the bytes of a row.
-    origin: usize,
+    bytes: Aligned,
+    /// The bytes of a row.
     stride: usize,
     /// The rows from this one on are empty.
     rows_used: usize,
@@ -89,9 +88,8 @@ impl Matrix {
         let depth = longest.next_multiple_of(PIECE) / LANES;
         // An odd number of lines, so that the rows fall in different cache sets.
         let stride = LINE * ((depth + (4 * depth).clamp(32, MOST_SPARE)) | 1);
-        let bytes = vec![0; bound.div_ceil(8) * stride + LINE];
-        let origin = bytes.as_ptr().addr().wrapping_neg() % LINE;
-        let mut matrix = Matrix { offsets, bytes, origin, stride, rows_used: 0, lines: 1, depth };
+        let bytes = Aligned::zeros(bound.div_ceil(8) * stride);
+        let mut matrix = Matrix { offsets, bytes, stride, rows_used: 0, lines: 1, depth };
         simd.run(
             #[inline(always)]
             || matrix.record(history, depth * LANES, simd),
@@ -125,7 +123,7 @@ impl Matrix {
         for row in 0..self.rows_used {
             let here = columns.row(row);
             // Each load is stored twice: to end one line, and to begin the next.
-            let start = self.origin + row * self.stride + LINE * self.lines - LANES;
+            let start = row * self.stride + LINE * self.lines - LANES;
             let halves = self.bytes[start..][..2 * PIECE].as_chunks_mut::<LANES>().0;
             for part in 0..PIECE / LANES {
                 let before = if adds { load(&halves[2 * part]) } else { [0; 4] };
@@ -136,7 +134,7 @@ impl Matrix {
     }
 
     fn move_to_front(&mut self) {
-        for row in self.bytes[self.origin..].chunks_mut(self.stride).take(self.rows_used) {
+        for row in self.bytes.chunks_mut(self.stride).take(self.rows_used) {
             row.copy_within(LINE * (self.lines - self.depth)..LINE * self.lines, 0);
         }
         self.lines = self.depth;
@@ -151,7 +149,7 @@ impl Matrix {
     /// The bytes from the earliest column of `row` that a term may read, `loads` after the next heap.
     #[inline(always)]
     pub fn recent(&self, row: usize, loads: usize) -> &[u8] {
-        &self.bytes[self.origin + row * self.stride + LINE * (self.lines + loads - self.depth)..]
+        &self.bytes[row * self.stride + LINE * (self.lines + loads - self.depth)..]
     }
 }
 
