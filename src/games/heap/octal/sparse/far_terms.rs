@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::matrix::{self, LANES, Matrix, Row};
+use super::matrix::{self, LANES, Matrix, Reads, Row};
 use super::ranks::Term;
 use crate::games::heap::octal::moves::Moves;
 use crate::run::lock;
@@ -27,8 +27,8 @@ struct Aligned(ChunkRow);
 
 pub struct FarTerms {
     matrix: Matrix,
-    /// Each rank that a term has, and the places that its terms read in any row.
-    reads: Vec<(usize, Vec<u32>)>,
+    /// Each row that the rank of a term is in, and what those terms read in any row.
+    reads: Vec<(usize, Reads)>,
     /// The options that each thread has found. They are empty if it took no part.
     found: Vec<Mutex<Vec<Aligned>>>,
     rows: usize,
@@ -48,9 +48,9 @@ impl FarTerms {
         let matrix = Matrix::new(terms.last()?.distance - CHUNK, moves, bound, history, simd);
         let mut terms = terms.to_vec();
         terms.sort_by_key(|term| term.rank);
-        let reads = terms.chunk_by(|a, b| a.rank == b.rank).map(|group| {
-            let places = group.iter().map(|term| matrix.place(0, term.distance - CHUNK));
-            (group[0].rank, places.collect())
+        let reads = terms.chunk_by(|a, b| a.rank / 8 == b.rank / 8).map(|group| {
+            let read = |term: &Term| (term.rank, matrix.place(0, term.distance - CHUNK));
+            (group[0].rank / 8, Reads::new(group.iter().map(read)))
         });
         let found = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
         Some(FarTerms { reads: reads.collect(), matrix, found, rows })
@@ -72,11 +72,10 @@ impl FarTerms {
     fn gather_row(&self, row: usize, sets: &mut [Aligned], simd: impl Simd) {
         for part in 0..CHUNK / LANES / LOADS {
             let recent = self.matrix.recent(row, LOADS * part);
-            for (rank, places) in &self.reads {
-                if let Some(Aligned(set)) = sets.get_mut(row ^ (rank / 8)) {
-                    let union = matrix::union::<LOADS>(recent, places, simd);
-                    let set = &mut set.as_chunks_mut().0[part];
-                    matrix::add(set, &simd.xor_places(union, rank % 8), simd);
+            for (by, reads) in &self.reads {
+                if let Some(Aligned(set)) = sets.get_mut(row ^ by) {
+                    let options = reads.options::<LOADS>(recent, simd);
+                    matrix::add(&mut set.as_chunks_mut().0[part], &options, simd);
                 }
             }
         }

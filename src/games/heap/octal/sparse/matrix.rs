@@ -153,17 +153,53 @@ impl Matrix {
     }
 }
 
-/// The union of the rows that start at `places` in `recent`.
+/// What some terms read, to make one row of options.
+///
+/// Their residues are taken in turn, as in Horner's rule: the union so far is permuted by the xor of
+/// one residue and the next. So there is only one union, which stays in the registers.
+pub struct Reads {
+    places: Vec<u32>,
+    /// For each residue, where its places end and the xor that follows them.
+    steps: Vec<(u32, u32)>,
+}
+
+impl Reads {
+    /// Each term is given as its rank, and its place in [`Matrix::recent`].
+    pub fn new(terms: impl Iterator<Item = (usize, u32)>) -> Self {
+        let mut terms: Vec<_> = terms.map(|(rank, place)| (rank as u32 % 8, place)).collect();
+        terms.sort_unstable_by(|a, b| b.cmp(a));
+        let next = |at: usize| terms.get(at).map_or(0, |term| term.0);
+        let steps = (1..).zip(&terms).map(|(end, term)| (end as u32, term.0 ^ next(end)));
+        let steps = steps.filter(|&(_, by)| by != 0).collect();
+        Reads { places: terms.iter().map(|term| term.1).collect(), steps }
+    }
+
+    #[inline(always)]
+    pub fn options<const LOADS: usize>(&self, recent: &[u8], simd: impl Simd) -> Row<LOADS> {
+        let (mut options, mut begin) = ([[0; 4]; LOADS], 0);
+        for &(end, by) in &self.steps {
+            read(&mut options, recent, &self.places[begin..end as usize], simd);
+            (options, begin) = (simd.xor_places(options, by as usize), end as usize);
+        }
+        read(&mut options, recent, &self.places[begin..], simd);
+        options
+    }
+}
+
+/// Adds to `union` the rows that start at `places` in `recent`.
 #[inline(always)]
-pub fn union<const LOADS: usize>(recent: &[u8], places: &[u32], simd: impl Simd) -> Row<LOADS> {
-    let mut union = [[0; 4]; LOADS];
+fn read<const LOADS: usize>(
+    union: &mut Row<LOADS>,
+    recent: &[u8],
+    places: &[u32],
+    simd: impl Simd,
+) {
     for &place in places {
         let bytes = &recent[place as usize..place as usize + LINE * LOADS - LANES];
         for (line, union) in union.iter_mut().enumerate() {
             *union = simd.union(*union, load(&bytes[LINE * line..]));
         }
     }
-    union
 }
 
 #[inline(always)]

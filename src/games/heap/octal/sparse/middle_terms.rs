@@ -3,7 +3,7 @@
 //! These terms are few, and all that they read stays in the cache. So the options are made a row at
 //! a time, and each row is permuted only once for each residue.
 
-use super::matrix::{self, LANES, Matrix, Row};
+use super::matrix::{self, LANES, Matrix, Reads, Row};
 use super::ranks::Term;
 use super::short_terms::{BLOCK, BlockRow};
 use crate::games::heap::octal::moves::Moves;
@@ -13,13 +13,11 @@ use crate::run::simd::Simd;
 const BLOCKS_AT_ONCE: usize = 4;
 const SPAN: usize = BLOCKS_AT_ONCE * BLOCK;
 
-/// For each row of options, each residue that its terms have, and the places that they read.
-type Reads = Vec<Vec<(usize, Vec<u32>)>>;
-
 pub struct MiddleTerms {
     matrix: Matrix,
-    shorter: Reads,
-    longer: Reads,
+    /// For each row of options, what the terms shorter than [`SPAN`] read, and what the others do.
+    shorter: Vec<Reads>,
+    longer: Vec<Reads>,
     /// The options from the longer terms, and which of their blocks is the next.
     ahead: Vec<Row<{ SPAN / LANES }>>,
     block: usize,
@@ -35,15 +33,9 @@ impl MiddleTerms {
         simd: impl Simd,
     ) -> Option<Self> {
         let matrix = Matrix::new(terms.last()?.distance, moves, bound, history, simd);
-        let places = |terms: &[Term], row: usize, residue: usize| -> Vec<u32> {
-            let terms = terms.iter().filter(|term| term.rank % 8 == residue);
-            terms.map(|term| matrix.place(row ^ (term.rank / 8), term.distance)).collect()
-        };
-        let reads = |terms| -> Reads {
-            let of_row = |row| {
-                let by_residue = (0..8).map(|residue| (residue, places(terms, row, residue)));
-                by_residue.filter(|(_, places)| !places.is_empty()).collect()
-            };
+        let reads = |terms: &[Term]| -> Vec<Reads> {
+            let place = |term: &Term, row| matrix.place(row ^ (term.rank / 8), term.distance);
+            let of_row = |row| Reads::new(terms.iter().map(|term| (term.rank, place(term, row))));
             (0..rows).map(of_row).collect()
         };
         let (shorter, longer) = terms.split_at(terms.partition_point(|term| term.distance < SPAN));
@@ -57,12 +49,12 @@ impl MiddleTerms {
         let recent = self.matrix.recent(0, 0);
         if self.block == 0 {
             for (ahead, reads) in self.ahead.iter_mut().zip(&self.longer) {
-                *ahead = options(recent, reads, simd);
+                *ahead = reads.options(recent, simd);
             }
         }
         for ((set, ahead), reads) in sets.iter_mut().zip(&self.ahead).zip(&self.shorter) {
             matrix::add(set, &ahead.as_chunks().0[self.block], simd);
-            matrix::add(set, &options(recent, reads, simd), simd);
+            matrix::add(set, &reads.options(recent, simd), simd);
         }
     }
 
@@ -72,18 +64,4 @@ impl MiddleTerms {
         self.matrix.record(ranks, BLOCK, simd);
         self.block = (self.block + 1) % BLOCKS_AT_ONCE;
     }
-}
-
-#[inline(always)]
-fn options<const LOADS: usize>(
-    recent: &[u8],
-    reads: &[(usize, Vec<u32>)],
-    simd: impl Simd,
-) -> Row<LOADS> {
-    let mut options = [[0; 4]; LOADS];
-    for (residue, places) in reads {
-        let union = matrix::union(recent, places, simd);
-        matrix::add(&mut options, &simd.xor_places(union, *residue), simd);
-    }
-    options
 }
