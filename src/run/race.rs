@@ -25,12 +25,21 @@ pub struct Race {
 }
 
 /// How one way has done in a trial.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Timing {
     seconds: f64,
     work: f64,
-    /// The most work in a second of any step. Other programs can only slow a step down.
-    best_rate: f64,
+    /// The work in a second of each step.
+    rates: Vec<f64>,
+}
+
+impl Timing {
+    /// The upper quartile of the rates. Other programs slow many steps down, and a few steps are
+    /// quick because they hand on work that an earlier one did.
+    fn rate(&self) -> f64 {
+        let mut rates = self.rates.clone();
+        *rates.select_nth_unstable_by(self.rates.len() * 3 / 4, f64::total_cmp).1
+    }
 }
 
 impl Race {
@@ -66,7 +75,7 @@ impl Race {
             let way = self.way();
             let timing = &mut self.ways[way];
             (timing.work, timing.seconds) = (timing.work + work, timing.seconds + seconds);
-            timing.best_rate = timing.best_rate.max(work / seconds.max(1e-9));
+            timing.rates.push(work / seconds.max(1e-9));
         }
         if self.now < self.until || self.ways.len() < 2 {
             return;
@@ -79,7 +88,7 @@ impl Race {
     }
 
     fn end_trial(&mut self) {
-        let rate = |way: &usize| self.ways[*way].best_rate;
+        let rate = |way: &usize| self.ways[*way].rate();
         self.leader = (0..self.ways.len()).max_by(|a, b| rate(a).total_cmp(&rate(b))).unwrap_or(0);
         let Timing { seconds, work, .. } = self.ways[self.leader];
         let loss = |way: &Timing| (way.seconds - way.work * seconds / work.max(1.0)).max(0.0);
@@ -114,6 +123,17 @@ mod tests {
     fn a_long_run_comes_close_to_the_best_way_whichever_that_is() {
         for costs in [[3.0, 1.0, 1.5], [3.0, 1.5, 1.0], [1.0, 1.2, 9.0], [1.02, 1.0, 1.05]] {
             assert!(share_of_best(|_| costs) < 1.03, "{costs:?}");
+        }
+    }
+
+    /// As at each cut of a window, where a step checks a batch and guesses none.
+    #[test]
+    fn a_few_quick_steps_win_no_trial() {
+        let mut race = Race::new(3, 1, 2.0);
+        for step in 0..100_000 {
+            let share = if step % 64 == 0 { 0.4 } else { 1.0 };
+            race.record(1.0, 0.001 * share * [1.6, 1.12, 1.0][race.way()]);
+            assert!(race.leader == 2 || race.now < 2.1, "at {} s", race.now);
         }
     }
 
