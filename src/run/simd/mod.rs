@@ -76,6 +76,16 @@ pub trait Simd: Copy + Send + Sync {
         (0..4).fold(0, |bits, word| bits | u32::from(block[word] != 0) << word)
     }
 
+    /// The same for up to 16 blocks.
+    #[inline(always)]
+    fn occupied_words(self, blocks: &[Block]) -> u64 {
+        let mut words = 0;
+        for (at, &block) in blocks.iter().enumerate() {
+            words |= u64::from(self.occupied(block)) << (4 * at);
+        }
+        words
+    }
+
     #[inline(always)]
     fn sum(self, a: Block, b: Block) -> Block {
         std::array::from_fn(|word| a[word] ^ b[word])

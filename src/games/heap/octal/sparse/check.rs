@@ -22,7 +22,7 @@ use crate::games::heap::octal::moves::Moves;
 use crate::games::heap::octal::space::Space;
 use crate::games::heap::values::Values;
 use crate::run::Kernel;
-use crate::run::simd::{BLOCK_BITS, Portable, Simd, with_simd};
+use crate::run::simd::{Portable, Simd, with_simd};
 
 /// Until there are this many heaps, the frequencies of their values say little about later ones.
 pub const WARM_UP: usize = 1 << 16;
@@ -172,14 +172,9 @@ impl Checker {
             #[inline(always)]
             |value, needy| {
                 let heaps = self.after_probes(needy, segment, self.space.rank(value), simd);
-                for (block, &heaps) in heaps.iter().enumerate() {
-                    let first = start + SEGMENT * segment + BLOCK_BITS * block;
-                    let empty = simd.bit_of_each_byte(simd.equal_bytes(heaps, [0; 4]), 7);
-                    let bytes: [u8; 32] = bytemuck::cast(heaps);
-                    for byte in bitset::ones((!empty).into()) {
-                        for bit in bitset::ones(bytes[byte].into()) {
-                            open.push((first + 8 * byte + bit, value));
-                        }
+                for word in bitset::ones(simd.occupied_words(&heaps)) {
+                    for bit in bitset::ones(heaps.as_flattened()[word]) {
+                        open.push((start + SEGMENT * segment + 64 * word + bit, value));
                     }
                 }
             },

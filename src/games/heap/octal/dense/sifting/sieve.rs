@@ -79,11 +79,8 @@ fn sift_tile((splits, runs): (Splits, usize), slots: &Slots, passed: &mut Passed
 /// split may have passed with another.
 #[inline(always)]
 fn found<const WIDE: bool>(splits: Splits, slots: &Slots, passed: &Passed, simd: Avx2) -> u64 {
-    let (mut runs, mut found) = (0, 0);
-    for (at, &block) in passed.iter().enumerate() {
-        runs |= u64::from(simd.occupied(block)) << (4 * at);
-    }
-    for run in bitset::ones(runs) {
+    let mut found = 0;
+    for run in bitset::ones(simd.occupied_words(passed)) {
         let (passed, splits) = (passed.as_flattened()[run], splits.runs(RUN * run, 1));
         let slot = |split: usize| {
             let byte = splits.column_byte(split % RUN);
