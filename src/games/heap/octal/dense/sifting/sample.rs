@@ -1,7 +1,5 @@
 //! Marks the splits that are not to be sifted, which gives most of a heap's options.
 
-use std::ops::Range;
-
 use super::parts::{self, BOUND, COLUMNS, Parts, RUN, VECTOR};
 use super::slots::{PAGE, Page};
 use super::tiles::Tiles;
@@ -18,9 +16,9 @@ pub struct Sample<'a> {
     pub parts: &'a Parts,
     pub tiles: &'a Tiles,
     pub moves: &'a Moves,
-    /// The heaps that are solved, and the bound of their values.
+    /// The heaps that are solved, and the pages that their values take.
     pub solved: usize,
-    pub bound: usize,
+    pub pages: usize,
 }
 
 /// The least part that leaves a solved heap of `left` counters.
@@ -29,18 +27,19 @@ pub fn first_solved(left: usize, solved: usize) -> usize {
 }
 
 impl Sample<'_> {
-    /// For each of `heaps`, the values that no split has whose parts are solved and not sifted.
+    /// Gives each heap from `first` its pages of `missing`: the values that no split has whose parts
+    /// are solved and not sifted.
     #[inline(always)]
-    pub fn missing(&self, heaps: Range<usize>, simd: Avx2) -> Vec<Vec<Page>> {
-        let takes = &self.moves.splitting;
+    pub fn find_missing(&self, missing: &mut [Page], first: usize, simd: Avx2) {
+        let (takes, heaps) = (&self.moves.splitting, first..first + missing.len() / self.pages);
         // Several heaps may leave the same number of counters, whose marks then serve for them all.
         let mut lefts: Vec<usize> =
             takes.iter().flat_map(|taken| heaps.start - taken..heaps.end - taken).collect();
         lefts.sort_unstable();
         lefts.dedup();
         let mut marks: Box<Marks> = Box::new([0; _]);
-        let mut seen = vec![[0; COLUMNS]; self.bound.div_ceil(PAGE)];
-        let mut missing = vec![vec![[u64::MAX; COLUMNS]; seen.len()]; heaps.len()];
+        let mut seen = vec![[0; COLUMNS]; self.pages];
+        missing.fill([u64::MAX; _]);
         let mut starts = self.tiles.sampled.clone();
         for left in lefts {
             let (first, tiled) = (first_solved(left, self.solved), &self.tiles.parts);
@@ -51,11 +50,10 @@ impl Sample<'_> {
             self.mark(&mut marks, (left, first), &starts, simd);
             take_marks(&mut marks, &mut seen, simd);
             for heap in takes.iter().map(|taken| left + taken).filter(|heap| heaps.contains(heap)) {
-                let missing = missing[heap - heaps.start].as_flattened_mut();
+                let missing = missing[self.pages * (heap - heaps.start)..].as_flattened_mut();
                 missing.iter_mut().zip(seen.as_flattened()).for_each(|(rows, seen)| *rows &= !seen);
             }
         }
-        missing
     }
 
     /// Marks a run of the splits of `left` from each of `starts`, none of which is below `first`.
@@ -85,7 +83,7 @@ impl Sample<'_> {
 /// Turns the marks into bits, and clears them.
 #[inline(always)]
 fn take_marks(marks: &mut Marks, seen: &mut [Page], simd: Avx2) {
-    let marks: &mut [[[u8; 64]; 4]] = bytemuck::cast_slice_mut(marks);
+    let marks: &mut [[[u8; 64]; 4]; 256] = bytemuck::cast_mut(marks);
     for (page, seen) in seen.iter_mut().enumerate() {
         for (column, rows) in seen.iter_mut().enumerate() {
             let marks = &mut marks[usize::from(parts::column_byte(PAGE * page + column))][page % 4];

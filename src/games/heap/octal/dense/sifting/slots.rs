@@ -11,9 +11,9 @@ use crate::bitset;
 pub const PAGE: usize = 64 * COLUMNS;
 pub type Page = [u64; COLUMNS];
 
-pub struct Slots {
+pub struct Slots<'a> {
     /// No split has a value past these pages.
-    missing: Vec<Page>,
+    missing: &'a mut [Page],
     /// The row of the value in each slot, and the turn from which it has been sought.
     rows: [u16; COLUMNS],
     since: [u32; COLUMNS],
@@ -26,9 +26,9 @@ pub struct Slots {
     pub absent: Option<usize>,
 }
 
-impl Slots {
+impl<'a> Slots<'a> {
     #[inline(always)]
-    pub fn new(missing: Vec<Page>, round: usize) -> Self {
+    pub fn new(missing: &'a mut [Page], round: usize) -> Self {
         let (rows, since, in_use) = ([0; _], [0; _], u64::MAX);
         let mut slots = Slots { missing, rows, since, in_use, turn: 0, round, absent: None };
         for column in 0..COLUMNS {

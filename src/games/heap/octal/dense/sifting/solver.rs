@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::parts::{self, Parts};
 use super::sample::{Sample, first_solved};
 use super::sieve::Sieve;
-use super::slots::Slots;
+use super::slots::{PAGE, Page, Slots};
 use super::tiles::{self, HEAPS, Tiles};
 use crate::games::heap::octal::classifier::Classifier;
 use crate::games::heap::octal::moves::Moves;
@@ -25,6 +25,8 @@ const LARGEST_GROUP: usize = 32;
 #[derive(Default)]
 pub struct Sifting {
     parts: Parts,
+    /// For each heap of a call, the values that are not yet known to be options.
+    missing: Vec<Page>,
 }
 
 impl Sifting {
@@ -52,19 +54,23 @@ impl Sifting {
         at_any_width!(&*values, values => self.parts.extend(values));
         let latest: usize = (solved - HEAPS..solved).map(|heap| values.get(heap)).sum();
         let tiles = &Tiles::new(moves, solved, MARKS_PER_VALUE * latest / HEAPS);
-        let sample = Sample { parts: &self.parts, tiles, moves, solved, bound };
-        let sieve = Sieve { parts: &self.parts, tiles, bound };
+        let (parts, pages) = (&self.parts, bound.div_ceil(PAGE));
+        let sample = Sample { parts, tiles, moves, solved, pages };
+        let sieve = &Sieve { parts, tiles, bound };
         let group = (HEAPS / (4 * run.threads)).clamp(SMALLEST_GROUP, LARGEST_GROUP);
-        let groups = (solved..end).into_par_iter().step_by(group).with_max_len(1).map(|first| {
-            let missing = simd.run(
+        self.missing.resize(pages * (end - solved), [0; _]);
+        let groups = self.missing.par_chunks_mut(pages * group).with_max_len(1).enumerate();
+        let groups = groups.map(|(nth, missing)| {
+            let first = solved + nth * group;
+            simd.run(
                 #[inline(always)]
-                || sample.missing(first..end.min(first + group), simd),
+                || sample.find_missing(missing, first, simd),
             );
             simd.run(
                 #[inline(always)]
-                || {
+                move || {
                     let mut heaps = Vec::with_capacity(group);
-                    for missing in missing {
+                    for missing in missing.chunks_mut(pages) {
                         heaps.push(Slots::new(missing, tiles.round.len()));
                     }
                     sieve.sift(&mut heaps, first, simd);
