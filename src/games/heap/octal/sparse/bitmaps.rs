@@ -8,7 +8,7 @@ pub const BLOCKS: usize = 8;
 /// This many consecutive heaps are checked together. The last word is left for a shift to fill.
 pub const SEGMENT: usize = BLOCKS * BLOCK_BITS - 64;
 /// Probes that are equal modulo 8 need the same shift, so they are applied this many at a time.
-pub const PROBES_PER_GROUP: usize = 16;
+pub const PROBES_PER_GROUP: usize = 32;
 
 /// A bit for each heap of a segment.
 pub type Heaps = [Block; BLOCKS];

@@ -33,7 +33,7 @@ const FEW_OPEN: usize = 16;
 /// Probes are trained on this many segments.
 pub const TRAINING_SEGMENTS: usize = 8;
 /// Training the probes of one value takes about as long as applying this many groups.
-const TRAINING_COST: usize = 500;
+const TRAINING_COST: usize = 250;
 
 pub struct Checker {
     space: Space,

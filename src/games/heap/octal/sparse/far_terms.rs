@@ -14,9 +14,9 @@ use crate::run::lock;
 use crate::run::simd::Simd;
 
 /// The heaps that are evaluated at once.
-pub const CHUNK: usize = 512;
+pub const CHUNK: usize = 768;
 /// So many unions fit in the registers.
-const LOADS: usize = 8;
+const LOADS: usize = 12;
 
 pub type ChunkRow = Row<{ CHUNK / LANES }>;
 
