@@ -26,7 +26,8 @@ use crate::run::simd::{Portable, Simd, with_simd};
 
 /// Until there are this many heaps, the frequencies of their values say little about later ones.
 pub const WARM_UP: usize = 1 << 16;
-/// The most probes that are prepared for one rare value.
+/// The most probes that are prepared for one rare value: at first, and for training to choose from.
+const FIRST_PROBES: usize = 768;
 const MOST_PROBES: usize = 2048;
 /// With no more heaps than this open in a segment, searching is quicker than more probes.
 const FEW_OPEN: usize = 16;
@@ -196,7 +197,7 @@ impl Checker {
     /// Applies the probes for `rank` until few of the heaps are open, and returns those.
     #[inline(always)]
     fn after_probes(&self, mut open: Heaps, segment: usize, rank: usize, simd: impl Simd) -> Heaps {
-        let first_choice = || self.candidates.probes(rank, MOST_PROBES, &self.bitmaps);
+        let first_choice = || self.candidates.probes(rank, FIRST_PROBES, &self.bitmaps);
         let groups = self.groups[rank].get_or_init(|| probes::grouped(&first_choice()));
         let mut taken = 0;
         while taken < groups.len() && bitmaps::about(&open, simd) > FEW_OPEN {

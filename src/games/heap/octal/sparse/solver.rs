@@ -12,7 +12,9 @@ use crate::run::{Kernel, Run};
 /// Past this bound on the values, the dense method is used.
 const LARGEST_BOUND: usize = 1 << 12;
 /// Rare heaps come in clusters, so at least this many heaps after one are left to the dense method.
+/// A start costs more the more values there are, so there are also this many for each value.
 const GAP_AFTER_RARE: usize = 512;
+const GAP_PER_VALUE: usize = 4;
 const LONGEST_BATCH: usize = 1 << 16;
 /// Nearer terms lie close enough together to share the cache lines of a matrix.
 const LEAST_REMOTE: usize = 1 << 15;
@@ -42,7 +44,8 @@ impl Sparse {
         // A term that reaches this far back reads only heaps that have been checked.
         let remote = LEAST_REMOTE.max(2 * (longest_batch + CHUNK));
         let depth = last_rare.min(remote);
-        let is_past_rare = len > last_rare + depth / 256 + moves.largest_take + GAP_AFTER_RARE;
+        let gap = GAP_AFTER_RARE.max(GAP_PER_VALUE * classifier.bound());
+        let is_past_rare = len > last_rare + depth / 256 + moves.largest_take + gap;
         let fits = classifier.bound() <= LARGEST_BOUND && (rows * depth) as u64 <= run.memory / 16;
         if !is_past_rare || !fits || cost > (classifier.rare.len() + 4000).min(len / 2) {
             return None;
