@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,15 @@ def measure(command: list[str], folder: Path, codes: tuple[int, ...] = (0,)) -> 
         stdout.seek(0)
         per_mib = 2**20 if sys.platform == "darwin" else 2**10
         return Measured(seconds, usage.ru_maxrss / per_mib, stdout.read())
+
+
+def pieces(path: Path, last: int | None = None) -> Iterator[bytes]:
+    """A file, or its last bytes. Read whole, it would count in every later child's peak memory."""
+    with path.open("rb") as file:
+        if last is not None:
+            file.seek(-last, os.SEEK_END)
+        while piece := file.read(2**20):
+            yield piece
 
 
 def answers(name: str) -> list[dict[str, str]]:

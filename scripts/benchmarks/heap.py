@@ -10,7 +10,7 @@ import statistics
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from .harness import Bench, Measured, agree, answers
+from .harness import Bench, Measured, agree, answers, pieces
 from .release import beside_release
 
 METHODS = ("rcs", "rc2s")
@@ -46,9 +46,9 @@ def best_method(bench: Bench, code: str, heaps: int) -> str:
 def stored_values(bench: Bench, table: str) -> Iterable[int]:
     """The last column of a table, which is the end of its file."""
     info = bench.gametab(f"info {table} --json").json()
-    values = array.array({1: "B", 2: "H"}[info["record_size"]])
-    values.frombytes((bench.folder / table).read_bytes()[-info["rows"] * values.itemsize :])
-    return values
+    size = info["record_size"]
+    for piece in pieces(bench.folder / table, last=info["rows"] * size):
+        yield from array.array({1: "B", 2: "H"}[size], piece)
 
 
 def checksum(values: Iterable[int]) -> int:

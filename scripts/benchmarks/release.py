@@ -4,11 +4,19 @@ import hashlib
 import shutil
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from .boxing import empty
-from .harness import Bench, Measured, agree
+from .harness import Bench, Measured, agree, pieces
 
 RUNS = 7
+
+
+def digest(path: Path) -> bytes:
+    sha = hashlib.sha256()
+    for piece in pieces(path):
+        sha.update(piece)
+    return sha.digest()
 
 
 def beside_release(bench: Bench, line: str, runs: int = RUNS) -> tuple[float, float]:
@@ -20,7 +28,7 @@ def beside_release(bench: Bench, line: str, runs: int = RUNS) -> tuple[float, fl
         shutil.rmtree(bench.folder / "tables", ignore_errors=True)
         run = program(f"{line} --json --quiet")
         stored = bench.folder.glob("tables/*.gtab")
-        tables.add(frozenset(hashlib.sha256(path.read_bytes()).digest() for path in stored))
+        tables.add(frozenset(digest(path) for path in stored))
         return run
 
     pairs = [(fresh(bench.release), fresh(bench.gametab)) for _ in range(runs)]
