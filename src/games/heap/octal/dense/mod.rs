@@ -52,14 +52,9 @@ impl Dense {
     ) -> Result<(), OutOfReach> {
         #[cfg(x86_kernels)]
         if let (Some(simd), (sifting, race)) = (run.kernel.avx2(), &mut self.sifting)
-            && Sifting::may_beat(
-                self.marking.marks(classifier, values.len()),
-                classifier,
-                values.len(),
-                run,
-            )
+            && let start = values.len()
+            && Sifting::may_beat(self.marking.marks(classifier, start), classifier, start, run)
         {
-            let start = values.len();
             return race.step(|way| {
                 let outcome = match way {
                     0 => self.marking.advance(values, classifier, end, run),

@@ -23,14 +23,14 @@ pub type ChunkRow = Row<{ CHUNK / LANES }>;
 /// A store that crosses a cache line is slow too.
 #[derive(Clone)]
 #[repr(align(64))]
-struct Aligned(ChunkRow);
+struct AlignedRow(ChunkRow);
 
 pub struct FarTerms {
     matrix: Matrix,
     /// Each row that the rank of a term is in, and what those terms read in any row.
     reads: Vec<(usize, Reads)>,
     /// The options that each thread has found. They are empty if it took no part.
-    found: Vec<Mutex<Vec<Aligned>>>,
+    found: Vec<Mutex<Vec<AlignedRow>>>,
     rows: usize,
 }
 
@@ -60,7 +60,7 @@ impl FarTerms {
         (0..self.matrix.rows_used()).into_par_iter().with_max_len(1).for_each(|row| {
             let thread = rayon::current_thread_index().unwrap_or(0);
             let mut sets = lock(&self.found[thread % self.found.len()]);
-            sets.resize(self.rows, Aligned([[0; _]; _]));
+            sets.resize(self.rows, AlignedRow([[0; _]; _]));
             simd.run(
                 #[inline(always)]
                 || self.gather_row(row, &mut sets, simd),
@@ -69,11 +69,11 @@ impl FarTerms {
     }
 
     #[inline(always)]
-    fn gather_row(&self, row: usize, sets: &mut [Aligned], simd: impl Simd) {
+    fn gather_row(&self, row: usize, sets: &mut [AlignedRow], simd: impl Simd) {
         for part in 0..CHUNK / LANES / LOADS {
             let recent = self.matrix.recent(row, LOADS * part);
             for (by, reads) in &self.reads {
-                if let Some(Aligned(set)) = sets.get_mut(row ^ by) {
+                if let Some(AlignedRow(set)) = sets.get_mut(row ^ by) {
                     let options = reads.options::<LOADS>(recent, simd);
                     matrix::add(&mut set.as_chunks_mut().0[part], &options, simd);
                 }
@@ -86,7 +86,7 @@ impl FarTerms {
     pub fn collect(&mut self, sets: &mut [ChunkRow], ranks: &[u16], simd: impl Simd) {
         sets.fill([[0; _]; _]);
         for found in &self.found {
-            for (set, Aligned(more)) in sets.iter_mut().zip(lock(found).drain(..)) {
+            for (set, AlignedRow(more)) in sets.iter_mut().zip(lock(found).drain(..)) {
                 matrix::add(set, &more, simd);
             }
         }
