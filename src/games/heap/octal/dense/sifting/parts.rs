@@ -52,7 +52,8 @@ impl Parts {
             let zeros = || [(); 2].map(|()| Aligned::zeros(room));
             *self = Parts { smaller: zeros(), larger: zeros(), room, heaps: 0 };
         }
-        for (heap, value) in (self.heaps..values.len()).map(|heap| (heap, values[heap].index())) {
+        for (heap, value) in (self.heaps..).zip(&values[self.heaps..]) {
+            let value = value.index();
             for (kind, byte) in [(0, (value / COLUMNS) as u8), (1, column_byte(value))] {
                 self.smaller[kind][heap] = byte;
                 self.larger[kind][self.room - 1 - heap] = byte;

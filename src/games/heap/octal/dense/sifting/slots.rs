@@ -56,10 +56,10 @@ impl<'a> Slots<'a> {
         self.replace(found);
     }
 
-    /// Takes note that the absent value is an option all the same.
+    /// Takes note that the `absent` value is an option all the same.
     #[inline(always)]
-    pub fn strike_absent(&mut self) {
-        self.replace(self.absent.map_or(0, |value| 1 << (value % COLUMNS)));
+    pub fn strike(&mut self, absent: usize) {
+        self.replace(1 << (absent % COLUMNS));
     }
 
     #[inline(always)]

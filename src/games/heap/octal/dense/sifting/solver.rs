@@ -81,19 +81,20 @@ impl Sifting {
         let mut groups: Vec<Vec<Slots>> = groups.collect();
         for (heap, slots) in (solved..).zip(groups.iter_mut().flatten()) {
             let mex = loop {
-                match slots.absent {
-                    Some(value) if value == bound => return values.push(bound),
-                    Some(value) if !is_late_option(values, moves, (value, solved), run.kernel) => {
-                        break value;
-                    }
-                    _ => simd.run(
-                        #[inline(always)]
-                        || {
-                            slots.strike_absent();
-                            sieve.sift(std::slice::from_mut(slots), heap, simd);
-                        },
-                    ),
+                let absent = slots.absent.expect("sifting ends at an absent value");
+                if absent == bound {
+                    return values.push(bound);
                 }
+                if !is_late_option(values, moves, (absent, solved), run.kernel) {
+                    break absent;
+                }
+                simd.run(
+                    #[inline(always)]
+                    || {
+                        slots.strike(absent);
+                        sieve.sift(std::slice::from_mut(slots), heap, simd);
+                    },
+                );
             };
             values.push(mex);
         }
