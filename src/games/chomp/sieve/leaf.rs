@@ -87,10 +87,7 @@ impl Leaf {
         let mut live: [Block; BLOCKS] = std::array::from_fn(|k| std::mem::take(&mut set[k]));
         let mut count = 0;
         loop {
-            let mut occupied = 0;
-            for (k, &block) in live.iter().enumerate() {
-                occupied |= simd.occupied(block) << (4 * k);
-            }
+            let occupied = simd.occupied_words(&live);
             if occupied == 0 {
                 return count;
             }
