@@ -41,8 +41,9 @@ fn every_table_opens_whole() {
 #[test]
 fn every_table_is_reused_by_its_command() {
     let sandbox = with_samples();
-    for name in ["examples/swamp.txt", "examples/moves.csv", "examples/connected.g6"] {
-        sandbox.write(name, fs::read(common::source(name)).unwrap());
+    for name in ["swamp.txt", "moves.csv", "points.csv", "connected.g6"] {
+        let name = format!("examples/{name}");
+        sandbox.write(&name, fs::read(common::source(&name)).unwrap());
     }
     for file in answers("format-1/files.csv") {
         let path = format!("tables/{}", file["file"]);

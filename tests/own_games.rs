@@ -11,6 +11,12 @@ fn column(sandbox: &Sandbox, line: &str, name: &str) -> String {
     Vec::from_iter(rows.iter().map(|row| &*row[name])).join(" ")
 }
 
+/// What `verify --deep` says of each stored table.
+fn verified(sandbox: &Sandbox) -> Vec<String> {
+    let tables = sandbox.stored().into_iter().filter(|name| name.ends_with("gtab"));
+    tables.map(|name| sandbox.ok(&format!("verify tables/{name} --deep"))).collect()
+}
+
 #[test]
 fn epsteins_game_has_its_known_positions() {
     let sandbox = Sandbox::new();
@@ -47,11 +53,7 @@ fn tokens_on_a_graph_with_cycles_are_judged_by_smiths_rule() {
         );
     }
     assert_eq!(sandbox.json("graph g.csv --loopy --position a,e")["drawing_moves"][0]["to"], "b,e");
-    sandbox
-        .stored()
-        .iter()
-        .filter(|it| it.ends_with("gtab"))
-        .for_each(|it| drop(sandbox.ok(&format!("verify tables/{it}"))));
+    assert_eq!(verified(&sandbox).len(), 2);
 }
 
 #[test]
@@ -70,11 +72,7 @@ fn built_in_games_have_the_remoteness_of_their_rules() {
         assert_eq!(own, rules);
     }
     assert_eq!(column(&sandbox, "welter --max 6 --remoteness", "remoteness"), "0 0 1 0 1 1 1");
-    for name in sandbox.stored().iter().filter(|it| it.ends_with("gtab")) {
-        assert!(
-            sandbox.ok(&format!("verify tables/{name} --deep")).contains("again from the rules")
-        );
-    }
+    assert!(verified(&sandbox).iter().all(|said| said.contains("again from the rules")));
     // A lost position of Nim lasts until its counters have gone one by one.
     assert_eq!(sandbox.json("nim 3 5 6 --remoteness")["remoteness"], 14);
     let hurried = sandbox.json("nim 7 6 4 --remoteness");
@@ -104,6 +102,39 @@ fn scores_are_tabulated_and_their_period_is_proved() {
 }
 
 #[test]
+fn a_graph_has_the_scores_of_the_same_game_as_rules() {
+    let (sandbox, rules) = (Sandbox::new(), "rule 'n -> n - k for k in {5, 7} score k - n % 9'");
+    let moves = (0..40).flat_map(|n| [5, 7].map(|k| (n, n - k, k - n % 9))).filter(|it| it.1 >= 0);
+    // Each move comes again with a worse score, which no player would take.
+    let lines = moves.map(|(n, left, gain)| format!("{gain},{n},{left}\n-99.0,{n},{left}\n"));
+    sandbox.write("g.csv", format!("Points,from,to\n{}", String::from_iter(lines)));
+    let graph = "graph g.csv --score points";
+    assert_eq!(
+        column(&sandbox, graph, "score"),
+        column(&sandbox, &format!("{rules} --max 39"), "score")
+    );
+    assert_eq!(
+        sandbox.json(&format!("{graph} --position 12,20,33"))["score"],
+        sandbox.json(&format!("{rules} --position '[12] + [20] + [33]'"))["score"]
+    );
+    assert_eq!(sandbox.noting("graph g.csv").1.trim(), "Columns left out: 'Points'.");
+    assert_eq!(verified(&sandbox).len(), 3);
+    sandbox.refuses(&format!("{graph} --loopy"), "--loopy does not apply");
+    for (text, cause) in [
+        ("from,to,points\na,b,1\nb,c,\n", "line 3: the move has no score"),
+        ("from,to,points\na,b,1.5\n", "is not a whole number"),
+        ("from,to,points\na,b,9223372036854775808\n", "64 bits"),
+        ("from,to,points\na,b,-9223372036854775808\nc,a,1\n", "overflow"),
+        ("from,to,points,points\na,b,1,2\n", "the header has 2"),
+        ("from,to,weight\na,b,1\n", "the header has 0"),
+        ("digraph { a -> b [points=1] }", "under a header"),
+    ] {
+        sandbox.write("g.csv", text);
+        sandbox.refuses(graph, cause);
+    }
+}
+
+#[test]
 fn a_period_is_proved_only_under_a_theorem() {
     let sandbox = Sandbox::new();
     for (rules, preperiod, period, saltus, proved) in [
@@ -122,11 +153,7 @@ fn a_period_is_proved_only_under_a_theorem() {
             "{rules}"
         );
     }
-    sandbox
-        .stored()
-        .iter()
-        .filter(|it| it.ends_with("gtab"))
-        .for_each(|it| drop(sandbox.ok(&format!("verify tables/{it}"))));
+    assert_eq!(verified(&sandbox).len(), 6);
 }
 
 #[test]

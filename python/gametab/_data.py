@@ -24,15 +24,19 @@ class Scratch:
         self._folder = self._folder or tempfile.TemporaryDirectory(prefix="gametab-")
         return Path(self._folder.name, name)
 
-    def graph(self, data: Any) -> Path:
+    def graph(self, data: Any, score: str | None = None) -> Path:
         """A networkx graph, a dict of each node's neighbours, or edges in a list or a frame."""
-        lists = _lists(data)
+        moves = [] if score is None else _scored(data, score)
+        lists = _lists(data if score is None else [move[:2] for move in moves])
         if len({str(node).strip() for node in lists}) < len(lists):
             raise Error("two nodes print alike, so they cannot be told apart")
         path = self.path("graph.adjlist")
         with path.open("w", encoding="utf-8", newline="") as file:
-            lines = ([node, *others] for node, others in lists.items())
-            csv.writer(file, quoting=csv.QUOTE_ALL).writerows(lines)
+            writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+            if score is None:
+                writer.writerows([node, *others] for node, others in lists.items())
+            else:
+                writer.writerows([("from", "to", score), *moves])
         return path
 
     def rows(self, data: Any, columns: Iterable[str] | None = None) -> Path:
@@ -92,6 +96,22 @@ def _lists(data: Any) -> dict[Any, list[Any]]:
             lists.setdefault(edge[0], []).append(edge[1])
     ends: dict[Any, list[Any]] = {each: [] for others in lists.values() for each in others}
     return lists | {node: others for node, others in ends.items() if node not in lists}
+
+
+def _scored(data: Any, score: str) -> list[tuple[Any, Any, object]]:
+    """Each move with its score: an attribute of networkx, a frame's column, or a third item."""
+    if hasattr(data, "adj"):
+        moves = list(data.to_directed(as_view=True).edges(data=score))
+    elif hasattr(data, "columns"):
+        if score not in data.columns:
+            raise Error(f"the frame has no column {score!r}")
+        ends = _edges(data.drop(columns=score))
+        moves = [(*pair, points) for pair, points in zip(ends, data[score], strict=True)]
+    else:
+        moves = [] if isinstance(data, Mapping) else list(_edges(data))
+    if not moves or not all(is_data(move) and len(move) == 3 for move in moves):
+        raise Error("with score, each move is two nodes and a number, as in [(2, 0, 5)]")
+    return [(node, option, _cell(points)) for node, option, points in moves]
 
 
 def _edges(data: Any) -> Iterable[Any]:

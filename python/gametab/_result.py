@@ -173,7 +173,7 @@ def _line(command: str, arguments: list[Any], options: dict[str, Any]) -> tuple[
     """The words of a command, and the files that stand in it for Python data."""
     scratch = Scratch()
     if command in _OF_GRAPHS and arguments and is_data(arguments[0]):
-        arguments[0], options["literal"] = scratch.graph(arguments[0]), True
+        arguments[0], options["literal"] = scratch.graph(arguments[0], options.get("score")), True
         if isinstance(options.get("position"), tuple):
             options["position"] = str(options["position"])
     for place, argument in enumerate(arguments[: _OF_ROWS.get(command, 0)]):

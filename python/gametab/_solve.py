@@ -39,33 +39,35 @@ def solve(
     misere: bool = False,
     loopy: bool = False,
     remoteness: bool = False,
+    score: Callable[[Position, Position], int] | None = None,
     limit: int = 10_000_000,
 ) -> Solution:
     """Solve the game in which `moves(position)` yields the positions that one move leads to.
 
+    A move gains its mover `score(position, option)` points, if that is given.
     Play may reach up to `limit` positions.
     """
     positions, numbers = [start], {start: 0}
-    graph: dict[int, list[int]] = {}
+    graph: list[tuple[int, ...]] = []
     for number, position in enumerate(positions):
-        graph[number] = []
         for option in moves(position):
             if numbers.setdefault(option, len(positions)) == len(positions):
                 positions.append(option)
                 if len(positions) > limit:
                     raise Error(f"play reaches over {limit:,} positions; limit= allows more")
-            graph[number].append(numbers[option])
-    if not graph[0]:
-        # A graph with no move is refused, so it gets one that play cannot reach.
-        graph[1] = [0]
-    options = {"misere": misere, "loopy": loopy, "remoteness": remoteness, "no_save": True}
+            move = (number, numbers[option])
+            graph.append((*move, score(position, option)) if score else move)
+    # A graph with no move is refused, so it gets one that play cannot reach.
+    graph = graph or [(1, 0, 0) if score else (1, 0)]
+    options: dict[str, Any] = {"misere": misere, "loopy": loopy, "remoteness": remoteness}
+    options |= {"score": "score" if score else None, "no_save": True}
     try:
         table = run("graph", graph, **options)
     except Error as error:
         raise Error(_named(str(error), positions)) from None
     report = run("graph", graph, position=0, moves="all", **options).report
     del report["more_moves"]
-    for kind in report.keys() & {"winning_moves", "drawing_moves"}:
+    for kind in report.keys() & {"winning_moves", "drawing_moves", "best_moves"}:
         report[kind] = [positions[int(move["to"])] for move in report[kind]]
     return Solution(report, table, positions)
 

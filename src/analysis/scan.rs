@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::error::Result;
 use crate::run::{Growth, Run};
 
@@ -42,6 +40,6 @@ pub fn scan<Tally: Default + Send>(
     };
     pieces(rows, 64 * SHARE * run.threads as u64).flat_map(move |round| {
         let shares: Vec<_> = pieces(round, SHARE).collect();
-        run.parallel(|| shares.into_par_iter().map(&share).collect::<Vec<_>>())
+        run.map(shares.len(), |index| share(shares[index].clone()))
     })
 }

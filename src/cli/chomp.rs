@@ -173,7 +173,7 @@ fn serve(board: &BoxOptions, wants_value: bool, request: &Request) -> Result<()>
     let (bites, run) = (RefCell::default(), &request.store.run);
     let wants_value = wants_value || request.report().is_some() && chomp::has_cheap_value(&shape);
     let mut sieve = Sieve::new(&shape, wants_value, &bites, run)?;
-    request.serve(&Chomp, shape, Some(&mut sieve), |shape, verdict| {
+    request.serve(&Chomp, shape, &mut sieve, |shape, verdict| {
         let key = if bites.borrow().is_empty() { "" } else { ", and * a winning bite" };
         let board =
             format!("Chomp: X is the poison{key}\n\n{}", chomp::draw(shape, &bites.borrow()));

@@ -7,6 +7,7 @@ use super::shared::{GraphFileOptions, PositionReport, TableReport};
 use crate::engine::Notation;
 use crate::error::{Result, bad_input};
 use crate::games::graph::{self, Graph};
+use crate::input::graph::GraphFile;
 use crate::text::show::printable;
 
 pub const WORDS: Words = Words {
@@ -22,6 +23,7 @@ Examples:
   gametab graph moves.csv --position summit
   gametab graph moves.csv --position summit,hut,hut --misere
   gametab graph moves.csv --loopy --remoteness
+  gametab graph moves.csv --score points
   python3 my_game.py | gametab graph - --format csv",
     start: "Any finite game; from a position to which no move leads",
     has_remoteness: true,
@@ -37,17 +39,28 @@ pub struct Source {
     options: GraphFileOptions,
 }
 
+#[derive(clap::Args, Default)]
+#[command(mut_arg("bound", |arg| arg.hide(true)))]
+pub struct Options {
+    #[command(flatten)]
+    cycles: CycleOptions,
+
+    /// Play for points: each move gains the mover the number in this column
+    #[arg(long, value_name = "COLUMN")]
+    score: Option<String>,
+}
+
 pub fn run(
     Source { file, options }: Source,
-    cycles: CycleOptions,
+    Options { cycles, score }: Options,
     mut request: Request,
 ) -> Result<()> {
     if cycles.bound.is_some() {
         bad_input!("--bound is for rules that rise for ever, and a graph is finite");
     }
-    request.fold = cycles.add_to(request.fold)?;
+    request.add_folds(&cycles, score.is_some())?;
     let (store, convention, run) = (&request.store, request.convention, &request.store.run);
-    let text = options.open(&file, Graph::longest_text(run))?;
+    let text = GraphFile { score, ..options.open(&file, Graph::longest_text(run))? };
     let graph = Graph::of_file(&text, run).map_err(|error| error.at(file.display()))?;
     drop(text);
     if let Some(options) = request.table() {
@@ -67,5 +80,5 @@ pub fn run(
         return request.serve_fold(&graph, graph.met(run), tokens()?, describe);
     }
     let mut judge = graph::judge(&graph, convention, run)?;
-    request.serve(&graph, tokens()?, Some(&mut *judge), describe)
+    request.serve(&graph, tokens()?, &mut *judge, describe)
 }

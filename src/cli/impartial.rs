@@ -9,8 +9,9 @@ use super::shared::{GameOptions, PlayOptions, PositionReport};
 use super::subcommand::Subcommand;
 use crate::engine::fold::{self, Fold, Met};
 use crate::engine::play::{Adviser, Impartial, perfect_advice};
-use crate::engine::{Convention, Judge, Notation, Verdict, judge_by_search};
+use crate::engine::{Convention, Judge, Notation, Verdict, misere_judge};
 use crate::error::{Result, bad_input};
+use crate::run::Run;
 use crate::store::Store;
 use crate::text::number;
 
@@ -87,15 +88,6 @@ pub struct CycleOptions {
     pub bound: Option<u64>,
 }
 
-impl CycleOptions {
-    pub fn add_to(&self, fold: Fold) -> Result<Fold> {
-        if self.bound.is_some() && !self.loopy {
-            bad_input!("--bound cuts off a game that need not end, so it needs --loopy");
-        }
-        Ok(Fold { is_loopy: self.loopy, bound: self.bound, ..fold })
-    }
-}
-
 /// A game's subcommand, and the one under `play`. Both take the options `Rules`. Only the first takes
 /// `Own`, such as the size of a table; under `play`, `run` gets their default.
 pub fn subcommands<Rules: Args, Own: Args + Default>(
@@ -147,6 +139,23 @@ impl Request {
         self.report().filter(|_| self.typed.is_none())
     }
 
+    /// Asks for cycles or scores too. Refuses what makes no sense together.
+    pub fn add_folds(&mut self, cycles: &CycleOptions, has_scores: bool) -> Result<()> {
+        let of_winning = [
+            (cycles.loopy, "--loopy"),
+            (self.fold.has_remoteness, "--remoteness"),
+            (self.convention.is_misere(), "--misere"),
+            (self.report().is_none(), "play"),
+        ];
+        if cycles.bound.is_some() && !cycles.loopy {
+            bad_input!("--bound cuts off a game that need not end, so it needs --loopy");
+        } else if has_scores && let Some((_, other)) = of_winning.iter().find(|it| it.0) {
+            bad_input!("scores ask for points and not who moves last, so {other} does not apply");
+        }
+        self.fold = Fold { is_loopy: cycles.loopy, bound: cycles.bound, has_scores, ..self.fold };
+        Ok(())
+    }
+
     /// For a game whose tables are of normal play alone.
     pub fn require_normal_play(&self) -> Result<()> {
         if self.convention.is_misere() {
@@ -176,28 +185,30 @@ impl Request {
         format!("{game}{}", self.convention.mark(", misère"))
     }
 
+    /// The run for a judge. In play it shows no progress.
+    pub fn run(&self) -> Run {
+        if self.report().is_some() { self.store.run.clone() } else { self.store.run.silent() }
+    }
+
     /// Plays from `position`, or prints the report that `describe` makes of the verdict on it.
     ///
-    /// The search is the judge, unless the game has a `shortcut` for the convention that is asked for.
+    /// If `judge` knows only normal play, the search takes its place in misère play.
     pub fn serve<G: Notation>(
         &self,
         game: &G,
         position: G::Position,
-        shortcut: Option<&mut dyn Judge<G::Part>>,
+        judge: &mut dyn Judge<G::Part>,
         describe: impl FnOnce(&G::Position, Verdict) -> Result<PositionReport>,
     ) -> Result<()> {
         if !self.fold.is_plain() {
             return self.serve_fold(game, Met::of::<G>(game, &self.store.run), position, describe);
         }
-        let run =
-            &if self.report().is_some() { self.store.run.clone() } else { self.store.run.silent() };
-        let mut search;
-        let judge: &mut dyn Judge<G::Part> = match shortcut {
-            Some(judge) if judge.convention() == self.convention => judge,
-            _ => {
-                search = judge_by_search(game, self.convention, run);
-                &mut *search
-            }
+        let (run, mut search) = (&self.run(), None);
+        let judge: &mut dyn Judge<G::Part> = if judge.convention() == self.convention {
+            judge
+        } else {
+            assert!(self.convention.is_misere(), "every game has a judge of normal play");
+            &mut **search.insert(misere_judge(game, run))
         };
         let Some(options) = self.report() else {
             return self
@@ -207,7 +218,7 @@ impl Request {
         describe(&position, verdict)?.deliver(options)
     }
 
-    /// The same, by a fold over the positions that are `met`. That shows play to end, before any begins.
+    /// The same report, by a fold over the positions that are `met`.
     pub fn serve_fold<G: Notation>(
         &self,
         game: &G,
@@ -215,16 +226,9 @@ impl Request {
         position: G::Position,
         describe: impl FnOnce(&G::Position, Verdict) -> Result<PositionReport>,
     ) -> Result<()> {
-        let most = self.report().map_or(1, GameOptions::most_moves);
+        let options = self.report().expect("play asks for no fold");
         let (verdict, answer) =
-            fold::verdict(game, met, &position, self.fold, most, &self.store.run)?;
-        let Some(options) = self.report() else {
-            let run = &self.store.run.silent();
-            let mut judge = judge_by_search(game, self.convention, run);
-            return self.play(game, position, &mut |position| {
-                perfect_advice(game, &mut *judge, position, run)
-            });
-        };
+            fold::verdict(game, met, &position, self.fold, options.most_moves(), &self.store.run)?;
         describe(&position, verdict)?.with_answer(self.fold, answer).deliver(options)
     }
 

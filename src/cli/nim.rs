@@ -22,7 +22,7 @@ Examples:
 pub fn run((): (), numbers: Numbers, mut request: Request) -> Result<()> {
     request.typed = numbers.or(request.typed);
     let (piles, convention) = (request.position(&Nim, "3,4,5")?, request.convention);
-    request.serve(&Nim, piles, Some(&mut Bouton(convention)), |piles, verdict| {
+    request.serve(&Nim, piles, &mut Bouton(convention), |piles, verdict| {
         let board = format!("{}Nim\n\n{}", convention.mark("Misère "), nim::binary_columns(piles));
         let mut report = PositionReport::new(board, verdict);
         if Bouton(convention).is_reversed(piles) {

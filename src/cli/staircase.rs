@@ -25,7 +25,7 @@ pub fn run((): (), numbers: Numbers, mut request: Request) -> Result<()> {
     request.typed = numbers.or(request.typed);
     let (stacks, run) = (request.position(&Staircase, "3,4,5,6,0")?, &request.store.run);
     request.admit_search(staircase::least_reachable(&stacks))?;
-    request.serve(&Staircase, stacks, Some(&mut OddStacks(run)), |stacks, verdict| {
+    request.serve(&Staircase, stacks, &mut OddStacks(run), |stacks, verdict| {
         let board = match request.convention {
             Convention::Misere => format!("Staircase, misère\n\n{}", Staircase.draw(stacks)),
             Convention::Normal => format!(

@@ -60,7 +60,7 @@ pub fn run(Rules { factor }: Rules, own: Options, request: Request) -> Result<()
         None => Wanted::Never,
     };
     let mut solved = PileValues::new(game, &piles, wanted, run)?;
-    request.serve(&game, piles, Some(&mut solved), |piles, verdict| {
+    request.serve(&game, piles, &mut solved, |piles, verdict| {
         let board = format!("{}: {}", request.title(&game.title()), game.draw(piles));
         Ok(PositionReport::new(board, verdict).offering_value())
     })

@@ -132,9 +132,7 @@ pub fn run(rules: Rules, Options { grundy }: Options, request: Request) -> Resul
         _ => '.',
     });
     let board = format!("{title}\n\n{picture}\nThe token @ is at {token}. P is safe to move to.\n");
-    request.serve(&game, token, Some(&mut solved), |_, verdict| {
-        Ok(PositionReport::new(board, verdict))
-    })
+    request.serve(&game, token, &mut solved, |_, verdict| Ok(PositionReport::new(board, verdict)))
 }
 
 fn report(

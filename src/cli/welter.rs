@@ -3,7 +3,7 @@
 use super::impartial::{Request, Words};
 use super::sequence;
 use super::shared::PositionReport;
-use crate::engine::Notation;
+use crate::engine::{Notation, judge_by_search};
 use crate::error::Result;
 use crate::games::welter::{self, TITLE, Welter};
 
@@ -30,7 +30,9 @@ pub fn run((): (), own: sequence::Options, mut request: Request) -> Result<()> {
     if let Some(options) = request.table() {
         return own.tabulate(&welter::sequence(request.convention), &request, options);
     }
-    request.serve(&Welter, request.position(&Welter, "1,3,6")?, None, |coins, verdict| {
+    let (coins, run) = (request.position(&Welter, "1,3,6")?, request.run());
+    let mut judge = judge_by_search(&Welter, request.convention, &run);
+    request.serve(&Welter, coins, &mut *judge, |coins, verdict| {
         Ok(PositionReport::new(
             format!("{}\n\n{}", request.title(TITLE), Welter.draw(coins)),
             verdict,

@@ -1,8 +1,8 @@
-//! A judge for a game that players see whole, and that another ruleset splits into parts.
+//! A judge of misère play for a game that players see whole, and that another ruleset splits into parts.
 
 use super::judge::Judge;
 use super::ruleset::{Convention, Ruleset, for_options_while};
-use super::solver::judge_by_search;
+use super::solver::misere_judge;
 use crate::error::Result;
 use crate::run::Run;
 
@@ -19,16 +19,15 @@ impl<'a, G: Ruleset, Part> ByParts<'a, G, Part> {
         game: &'a G,
         rules: &'a impl Ruleset<Part = Part>,
         parts: &'a dyn Fn(&G::Part) -> Vec<Part>,
-        convention: Convention,
         run: &'a Run,
     ) -> Self {
-        ByParts { game, parts, search: judge_by_search(rules, convention, run) }
+        ByParts { game, parts, search: misere_judge(rules, run) }
     }
 }
 
 impl<G: Ruleset, Part> Judge<G::Part> for ByParts<'_, G, Part> {
     fn convention(&self) -> Convention {
-        self.search.convention()
+        Convention::Misere
     }
 
     fn value(&mut self, sum: &[G::Part]) -> Result<Option<u64>> {

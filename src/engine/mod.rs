@@ -30,5 +30,5 @@ pub use judge::{Judge, Values};
 pub use notation::{Move, Notation};
 pub use numbering::Identity;
 pub use ruleset::{Convention, Ruleset, footprint, for_each_option};
-pub use solver::{Solver, judge_by_search};
+pub use solver::{Solver, judge_by_search, misere_judge};
 pub use verdict::{Verdict, reserve_moves};

@@ -56,7 +56,7 @@ impl<'a, R: Ruleset> Solver<'a, R> {
     /// A solver for misère play, in which the last move loses. It has to search whole sums, and so
     /// reaches far less far in a game that splits.
     pub fn misere(rules: &'a R, run: &'a Run) -> Self {
-        Solver { judge: judge_by_search(rules, Convention::Misere, run), run }
+        Solver { judge: misere_judge(rules, run), run }
     }
 
     /// The Grundy value of a position, or its misère nim value. Either is 0 just where the player
@@ -99,10 +99,16 @@ pub fn judge_by_search<'a, R: Ruleset>(
             search.announce("searching");
             Box::new(search)
         }
-        Convention::Misere => {
-            let mut search = MisereSearch::new(rules, AsMet::default(), run);
-            search.stage = run.stage("parts", 0);
-            Box::new(search)
-        }
+        Convention::Misere => misere_judge(rules, run),
     }
+}
+
+/// The same in misère play. A game that needs only this is spared a copy of the nimber search.
+pub fn misere_judge<'a, R: Ruleset>(
+    rules: &'a R,
+    run: &'a Run,
+) -> Box<dyn Judge<R::Part> + Send + 'a> {
+    let mut search = MisereSearch::new(rules, AsMet::default(), run);
+    search.stage = run.stage("parts", 0);
+    Box::new(search)
 }

@@ -1,14 +1,15 @@
 //! A job's threads, memory budget and cancel flag.
 
 use std::fmt::{self, Display};
-use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Cancel, Kernel, Observer, Stage, memory};
+use super::{Cancel, Kernel, Observer, Stage, lock, memory};
 use crate::error::{Error, Result, over_budget};
 use crate::text::show::{estimate, size};
 
@@ -122,7 +123,20 @@ impl Run {
 
     /// Does `work` once on each thread of the pool, which it is told the number of.
     pub(crate) fn on_each_thread<T: Send>(&self, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        self.pool.broadcast(|thread| work(thread.index()))
+        gathered(self.pool.current_num_threads(), work, |work| self.broadcast(work))
+    }
+
+    fn broadcast(&self, work: Indexed) {
+        self.pool.broadcast(|thread| work(thread.index()));
+    }
+
+    /// Does `work` for each number below `count`, on all threads. The results are in order.
+    pub(crate) fn map<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        gathered(count, work, |work| self.for_each(count, work))
+    }
+
+    fn for_each(&self, count: usize, work: Indexed) {
+        self.parallel(|| (0..count).into_par_iter().with_max_len(1).for_each(work));
     }
 
     /// Refuses `job` if its estimate of `bytes` is past the budget.
@@ -145,6 +159,20 @@ impl Run {
             observer.note(&note.to_string());
         }
     }
+}
+
+/// Through `dyn`, rayon's machinery is compiled once and not for each caller.
+type Indexed<'a> = &'a (dyn Fn(usize) + Sync);
+
+/// The results of `work`, which `share` calls once with each number below `count`.
+fn gathered<T: Send>(
+    count: usize,
+    work: impl Fn(usize) -> T + Sync,
+    share: impl FnOnce(Indexed),
+) -> Vec<T> {
+    let results = Vec::from_iter((0..count).map(|_| Mutex::new(None)));
+    share(&|index| *lock(&results[index]) = Some(work(index)));
+    results.iter().filter_map(|result| lock(result).take()).collect()
 }
 
 impl fmt::Debug for Run {

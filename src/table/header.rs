@@ -45,7 +45,10 @@ pub struct ProvedPeriod {
 }
 
 impl Certificate {
-    pub fn new<const N: usize>(period: Option<ProvedPeriod>, evidence: [(&str, Value); N]) -> Self {
+    pub fn new<'a>(
+        period: Option<ProvedPeriod>,
+        evidence: impl IntoIterator<Item = (&'a str, Value)>,
+    ) -> Self {
         let evidence = evidence.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
         Certificate { period, evidence }
     }

@@ -203,6 +203,23 @@ def test_any_game_is_solved_in_its_own_objects():
         gametab.solve(0, lambda n: [n + 1], limit=99)
 
 
+def test_moves_from_python_may_have_scores():
+    def moves(n):
+        return [n - k for k in (5, 7) if k <= n]
+
+    solved = [gametab.solve(n, moves, score=lambda n, left: n - left) for n in (4, 7, 12, 17)]
+    assert [result.score for result in solved] == [0, 7, 2, 3]
+    assert (solved[1].best_moves, list(solved[1].frame())) == ([0], ["position", "score"])
+    edges = [("a", "b", 4), ("b", "c", 3), ("a", "c", -1.0)]
+    digraph = nx.DiGraph()
+    digraph.add_weighted_edges_from(edges)
+    for graph in (edges, digraph, pd.DataFrame(edges, columns=["u", "v", "weight"])):
+        assert gametab.graph(graph, score="weight", no_save=True)["score"].tolist() == [1, 3, 0]
+    for graph, cause in [(digraph, "no score"), ({"a": ["b"]}, "two nodes and a number")]:
+        with pytest.raises(gametab.Error, match=cause):
+            gametab.graph(graph, score="points")
+
+
 def test_python_data_stands_for_files():
     edges = [((1, 1), 'say "b"'), ('say "b"', "a\\b, é"), ((1, 1), "a\\b, é")]
     frame = pd.DataFrame([edge[::-1] for edge in edges], columns=["to", "from"])

@@ -114,7 +114,7 @@ fn serve_misere(request: &Request) -> Result<()> {
     let arena = request.position(&Boxing, MISERE_START)?;
     request.admit_search(boxing::least_reachable(&arena))?;
     boxing::with_misere_judge(&request.store.run, |judge| {
-        request.serve(&Boxing, arena, Some(judge), |arena, verdict| {
+        request.serve(&Boxing, arena, judge, |arena, verdict| {
             let board = format!(
                 "The Boxing Match, misère: {}\n\n{}",
                 show::size(arena),

@@ -42,7 +42,7 @@ impl SearchOptions {
         if request.convention.is_misere() {
             let describe = |_: &Wide, verdict| Ok(report(verdict, true, serde_json::Value::Null));
             return board
-                .with_misere_judge(run, |judge| request.serve(board, left, Some(judge), describe));
+                .with_misere_judge(run, |judge| request.serve(board, left, judge, describe));
         }
         let Some(options) = request.report() else {
             return request.play(board, left, &mut *graph_kayles::player(board, run)?);

@@ -98,7 +98,7 @@ fn serve(rules: &Rules, start: &str, max: Option<u64>, request: &Request) -> Res
         let terms = joined(heaps.iter().map(|heap| format!("G({heap})")), " xor ");
         sum = format!("  {terms} = {}\n", joined(values.into_iter().flatten(), " xor "));
     }
-    request.serve(rules, board, Some(&mut *judge), |board, mut verdict| {
+    request.serve(rules, board, &mut *judge, |board, mut verdict| {
         if verdict.grundy.is_none() {
             verdict.grundy = heap::misere_value(rules, &heaps, &store.run)?;
         }

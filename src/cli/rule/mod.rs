@@ -6,8 +6,8 @@ use serde_json::{Map, json};
 
 use super::impartial::{CycleOptions, Request, Words};
 use super::shared::{GameOptions, PositionReport, TableReport, print_json};
-use crate::engine::fold::Fold;
-use crate::engine::{Convention, Notation, Verdict};
+use crate::engine::fold::{self, Fold};
+use crate::engine::{Convention, Notation, Verdict, judge_by_search};
 use crate::error::{Result, bad_input};
 use crate::games::rule::{self, EXAMPLES, Game, Partitions, Setting, Source, Tabulated};
 use crate::input::file;
@@ -122,8 +122,7 @@ pub fn heading(source: &Source, convention: Convention) -> String {
 
 pub fn run(rules: Rules, own: Options, mut request: Request) -> Result<()> {
     let source = rules.source()?;
-    request.fold =
-        Fold { has_scores: source.program.has_scores(), ..own.cycles.add_to(request.fold)? };
+    request.add_folds(&own.cycles, source.program.has_scores())?;
     require_sense(&source, &own, &request)?;
     match request.table() {
         Some(options) => tabulate(&source, &own, &request, options),
@@ -137,17 +136,10 @@ fn require_sense(source: &Source, own: &Options, request: &Request) -> Result<()
         (&source.program, request.fold);
     let first = |flags: &[(bool, &'static str)]| flags.iter().find(|it| it.0).map(|it| it.1);
     let folds = [(is_loopy, "--loopy"), (has_remoteness, "--remoteness")];
-    let of_winning = [
-        (request.convention.is_misere(), "--misere"),
-        (own.outcomes, "--outcomes"),
-        (request.report().is_none(), "play"),
-    ];
     let narrow = [(own.outcomes, "--outcomes"), (own.period_check, "--period-check")];
     match (first(&folds), first(&narrow)) {
-        (fold, _) if has_scores && let Some(other) = fold.or(first(&of_winning)) => {
-            bad_input!(
-                "rules with score ask for points and not who moves last, so {other} does not apply"
-            )
+        _ if has_scores && own.outcomes => {
+            bad_input!("rules with score have no outcomes, so --outcomes does not apply")
         }
         (fold, _)
             if program.splits()
@@ -182,8 +174,15 @@ fn judge(source: &Source, outcomes: bool, request: &Request) -> Result<()> {
     if source.program.partition.is_some() {
         let game = Partitions::new(source, &store.run);
         let sum = request.position(&game, "5,4,2,1")?;
-        return request
-            .serve_fold(&game, game.met(&sum, fold), sum, |sum, it| describe(game.draw(sum), it));
+        let describe = |sum: &_, verdict| describe(game.draw(sum), verdict);
+        if request.report().is_some() {
+            return request.serve_fold(&game, game.met(&sum, fold), sum, describe);
+        }
+        // This shows that play ends, before any begins.
+        fold::verdict(&game, game.met(&sum, fold), &sum, fold, 1, &store.run)?;
+        let run = request.run();
+        let mut judge = judge_by_search(&game, fold.convention, &run);
+        return request.serve(&game, sum, &mut *judge, describe);
     }
     let game = Game::new(source, &store.run);
     let sum =
@@ -195,7 +194,7 @@ fn judge(source: &Source, outcomes: bool, request: &Request) -> Result<()> {
     // Play finds a typed move by listing them all, so it gains nothing from a proof.
     let proofs = request.report().map(|_| store);
     let mut judge = rule::judge(source, &game, &sum, fold.convention, outcomes, proofs)?;
-    request.serve(&game, sum, Some(&mut *judge), |sum, it| describe(game.draw(sum), it))
+    request.serve(&game, sum, &mut *judge, |sum, it| describe(game.draw(sum), it))
 }
 
 fn tabulate(

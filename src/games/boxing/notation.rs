@@ -19,7 +19,7 @@ pub fn with_misere_judge<T>(run: &Run, work: impl FnOnce(&mut dyn Judge<Arena>) 
         let loose = (arena.loose_cells() % 2 == 1).then_some(Region::LOOSE_CELL);
         regions(arena.blocks()).map(|placed| placed.region).chain(loose).collect()
     };
-    work(&mut ByParts::new(&Boxing, &Blocks::new(run), &parts, Convention::Misere, run))
+    work(&mut ByParts::new(&Boxing, &Blocks::new(run), &parts, run))
 }
 
 /// A low estimate of the sums that play can reach, by the blocks of the largest region.

@@ -35,6 +35,9 @@ impl Checkpointing {
     }
 }
 
+/// Saves or loads the state that the jobs before a given one leave.
+type State<'a> = &'a mut dyn FnMut(usize, &mut Transfer) -> Result<()>;
+
 pub struct Rounds<'a> {
     run: &'a Run,
     saving: Option<Checkpointing>,
@@ -63,41 +66,44 @@ impl<'a> Rounds<'a> {
         visit: impl Fn(&mut Worker, Task, &Rounds) -> Result<()> + Sync,
         transfer: impl Fn(&mut [Worker], usize, &mut Transfer) -> Result<()>,
     ) -> Result<()> {
-        let mut next = 0;
-        let all =
-            |workers: &mut [Worker], next: &mut usize, done: &AtomicU64, to: &mut Transfer| {
-                *next = to.number(*next as u64, jobs as u64 - 1)? as usize;
-                done.store(to.number(done.load(Relaxed), u64::MAX)?, Relaxed);
-                transfer(workers, *next, to)
-            };
-        if let Some(Checkpointing { autosave, .. }) = &mut self.saving
-            && let Some(()) = autosave.resume(|checkpoint| {
-                checkpoint.load_in_place(|from| all(workers, &mut next, &self.done, from))
-            })?
-        {
-            self.stage = self.stage.resumed_at(self.done.load(Relaxed));
-        }
+        let mut next = self.resume(jobs, &mut |next, from| transfer(workers, next, from))?;
+        self.stage = self.stage.resumed_at(self.done.load(Relaxed));
         loop {
-            next = wavefront::run(
-                workers,
-                next..jobs,
-                &steps,
-                || self.is_over(),
-                |worker, task| visit(worker, task, &self),
-            )?;
-            let Some(saving) = self.saving.as_ref().filter(|_| next < jobs) else { return Ok(()) };
-            match saving.autosave.save(|checkpoint| {
-                checkpoint.save_in_place(|to| all(workers, &mut next, &self.done, to))
-            }) {
-                // The table itself may well fit where a checkpoint does not.
-                Err(error @ Error::File { .. }) => {
-                    self.run.note(format_args!("Going on without checkpoints: {error}"));
-                    self.saving = None;
-                }
-                saved => saved?,
+            let (visit, rounds) = (&visit, &self);
+            let crew = (workers.iter_mut())
+                .map(|worker| Box::new(move |task| visit(worker, task, rounds)) as _);
+            next = wavefront::run(crew.collect(), next..jobs, &steps, &|| self.is_over())?;
+            if next == jobs {
+                return Ok(());
             }
-            self.run.check()?;
+            self.save(next, jobs, &mut |next, to| transfer(workers, next, to))?;
         }
+    }
+
+    /// Loads any checkpoint, and returns the first job that is left.
+    fn resume(&mut self, jobs: usize, state: State) -> Result<usize> {
+        let mut next = 0;
+        if let Some(Checkpointing { autosave, .. }) = &mut self.saving {
+            autosave.resume(|checkpoint| {
+                checkpoint.load_in_place(|from| whole(&mut next, jobs, &self.done, state, from))
+            })?;
+        }
+        Ok(next)
+    }
+
+    fn save(&mut self, mut next: usize, jobs: usize, state: State) -> Result<()> {
+        let Some(Checkpointing { autosave, .. }) = &self.saving else { return Ok(()) };
+        match autosave.save(|checkpoint| {
+            checkpoint.save_in_place(|to| whole(&mut next, jobs, &self.done, state, to))
+        }) {
+            // The table itself may well fit where a checkpoint does not.
+            Err(error @ Error::File { .. }) => {
+                self.run.note(format_args!("Going on without checkpoints: {error}"));
+                self.saving = None;
+            }
+            saved => saved?,
+        }
+        self.run.check()
     }
 
     /// Counts steps that are done. It fails if the work is to stop at once.
@@ -123,4 +129,17 @@ impl<'a> Rounds<'a> {
         let is_old = self.began.elapsed().as_secs_f64() > PACE.first;
         self.saving.as_ref().is_some_and(|saving| saving.is_asked_for || is_old)
     }
+}
+
+/// Saves or loads all of a checkpoint: the `next` job, the steps that are `done`, and the state.
+fn whole(
+    next: &mut usize,
+    jobs: usize,
+    done: &AtomicU64,
+    state: State,
+    transfer: &mut Transfer,
+) -> Result<()> {
+    *next = transfer.number(*next as u64, jobs as u64 - 1)? as usize;
+    done.store(transfer.number(done.load(Relaxed), u64::MAX)?, Relaxed);
+    state(*next, transfer)
 }

@@ -23,6 +23,8 @@ pub struct Graph {
     starts: Vec<usize>,
     /// Each position's are ascending and distinct.
     options: Vec<Node>,
+    /// What the mover gains by each of `options`, if the game has scores.
+    pub(super) scores: Vec<i64>,
 }
 
 impl Graph {
@@ -32,12 +34,11 @@ impl Graph {
     }
 
     pub fn of_file(file: &GraphFile, run: &Run) -> Result<Graph> {
-        let EdgeList { names, pairs } = graph::read(file, DIRECTED, run)?;
-        Ok(Graph::new(names, pairs))
+        graph::read(file, DIRECTED, run).map(Graph::new)
     }
 
-    /// `moves` are pairs of indices into `names`. Their order and repeats do not matter.
-    pub(super) fn new(names: Vec<Box<str>>, mut moves: Vec<[Node; 2]>) -> Self {
+    /// The order of the moves does not matter. Of a repeated one, the mover takes the best score.
+    pub(super) fn new(EdgeList { names, pairs: mut moves, scores }: EdgeList) -> Self {
         let has_numerals = names.iter().all(|name| numeral(name).is_some());
         let mut named: Vec<(Box<str>, usize)> = names.into_iter().zip(0..).collect();
         named.sort_unstable_by(|a, b| {
@@ -52,7 +53,7 @@ impl Graph {
             starts[pair[0] as usize] += 1;
         }
         (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        for [from, to] in moves {
+        for &[from, to] in &moves {
             starts[from as usize] -= 1;
             options[starts[from as usize]] = to;
         }
@@ -70,7 +71,13 @@ impl Graph {
         starts[named.len()] = kept;
         options.truncate(kept);
         let names = named.into_iter().map(|(name, _)| name).collect();
-        Graph { names, has_numerals, starts, options }
+        let mut best = vec![i64::MIN; kept.min(scores.len())];
+        for ([from, to], score) in moves.into_iter().zip(scores) {
+            let own = starts[from as usize]..starts[from as usize + 1];
+            let place = own.start + options[own].partition_point(|&other| other < to);
+            best[place] = best[place].max(score);
+        }
+        Graph { names, has_numerals, starts, options, scores: best }
     }
 
     pub fn size(&self) -> impl Display {
@@ -96,6 +103,7 @@ impl Graph {
                 hasher.update((options.len() as u64).to_le_bytes());
                 options.iter().for_each(|option| hasher.update(option.to_le_bytes()));
             }
+            self.scores.iter().for_each(|score| hasher.update(score.to_le_bytes()));
         })
     }
 
@@ -105,6 +113,12 @@ impl Graph {
 
     pub(super) fn targets(&self, node: Node) -> &[Node] {
         &self.options[self.starts[node as usize]..self.starts[node as usize + 1]]
+    }
+
+    /// Each option, with what the mover gains by it.
+    pub(super) fn gains(&self, node: Node) -> impl Iterator<Item = (Node, i64)> {
+        let places = self.starts[node as usize]..self.starts[node as usize + 1];
+        places.map(|place| (self.options[place], self.scores.get(place).copied().unwrap_or(0)))
     }
 
     pub(super) fn find(&self, name: &str) -> Option<Node> {

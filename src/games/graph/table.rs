@@ -1,4 +1,4 @@
-//! The table `position,grundy,outcome`.
+//! The table `position,grundy,outcome`, and those of the other folds.
 
 use serde_json::json;
 
@@ -7,6 +7,7 @@ use crate::analysis::Columns;
 use crate::engine::fold::{Fold, Node};
 use crate::error::Result;
 use crate::games::entry::Entry;
+use crate::input::graph::EdgeList;
 use crate::job::{Job, Tabulation, Verifier};
 use crate::run::Run;
 use crate::store::{Store, digest};
@@ -33,7 +34,8 @@ pub fn table(graph: &Graph, fold: Fold, store: &Store) -> Result<(Table, String)
         let (solution, mut codes) = (graph.solve(fold, &store.run)?, Vec::new());
         if of.keeps_moves() {
             let options: Vec<_> = graph.nodes().map(|node| graph.targets(node)).collect();
-            rows.certify(Certificate::new(None, [("options", json!(options))]))?;
+            let evidence = [json!(options), json!(graph.scores)];
+            rows.certify(Certificate::new(None, of.kept().iter().copied().zip(evidence)))?;
         }
         graph.nodes().try_for_each(|node| {
             let number = numeral(graph.name(node)).filter(|_| graph.has_numerals);
@@ -59,7 +61,7 @@ fn recognise(header: &Header) -> Option<Box<dyn Tabulation>> {
         sha256: header.text("sha256")?.to_owned(),
         moves: header.number("moves")?,
         has_numerals: header.columns[0].kind == Kind::Integer,
-        fold: Fold { bound: None, has_scores: false, ..header.fold() },
+        fold: Fold { bound: None, ..header.fold() },
     }))
 }
 
@@ -69,11 +71,7 @@ impl Tabulation for GraphTable {
         let columns = vec![Column::stored("position", names)];
         let parameters = json!({"moves": self.moves, "sha256": self.sha256});
         let header = Header::new(GAME, parameters, Key::Sorted { columns: 1 }, columns);
-        header.under(self.fold.convention).folded(self.fold).checking(if self.keeps_moves() {
-            &["options"]
-        } else {
-            &[]
-        })
+        header.under(self.fold.convention).folded(self.fold).checking(self.kept())
     }
 
     fn check(&self, table: &Table, run: &Run) -> Result<Vec<String>> {
@@ -106,9 +104,20 @@ impl GraphTable {
         self.moves <= MOST_KEPT_MOVES as u64
     }
 
+    /// The entries of the certificate.
+    fn kept(&self) -> &'static [&'static str] {
+        match (self.keeps_moves(), self.fold.has_scores) {
+            (false, _) => &[],
+            (true, false) => &["options"],
+            (true, true) => &["options", "scores"],
+        }
+    }
+
     fn verify_by_kept_moves(&self, table: &Table, run: &Run) -> Result<Vec<String>> {
-        let kept = table.header().certificate.evidence.get("options").cloned().unwrap_or_default();
-        let options = (serde_json::from_value::<Vec<Vec<Node>>>(kept).ok())
+        let kept = |name| table.header().certificate.evidence.get(name).cloned();
+        let scores = serde_json::from_value(kept("scores").unwrap_or_default()).unwrap_or_default();
+        let options = serde_json::from_value::<Vec<Vec<Node>>>(kept("options").unwrap_or_default());
+        let options = (options.ok())
             .filter(|options| options.len() as u64 == table.rows())
             .filter(|options| options.iter().flatten().all(|&to| u64::from(to) < table.rows()))
             .ok_or_else(|| table.damaged("its moves do not fit its rows"))?;
@@ -120,7 +129,10 @@ impl GraphTable {
         })?;
         let moves =
             options.iter().zip(0..).flat_map(|(own, from)| own.iter().map(move |&to| [from, to]));
-        let graph = Graph::new(names, moves.collect());
+        let list = EdgeList { names, pairs: moves.collect(), scores };
+        let count = if self.fold.has_scores { list.pairs.len() } else { 0 };
+        table.require(list.scores.len() == count, "its scores do not fit its moves")?;
+        let graph = Graph::new(list);
         table.require(
             GraphTable::of(&graph, self.fold) == *self,
             "its moves do not have its digest",
@@ -142,7 +154,7 @@ impl GraphTable {
         for node in graph.nodes() {
             let (mut right, mut found) = (Vec::new(), table.row_codes(node.into())?.split_off(1));
             self.fold.push_codes(solution.answer(node).unwrap_or_default(), &mut right);
-            if !self.fold.is_loopy {
+            if !self.fold.is_loopy && !self.fold.has_scores {
                 // That outcome is not stored.
                 found.remove(1);
             }

@@ -31,10 +31,8 @@ impl Graph {
     /// The positions that play meets.
     pub fn met<'a>(&'a self, run: &'a Run) -> Met<'a, Node> {
         let list = |&node: &Node, visit: &mut Visit<Node>| {
-            self.targets(node)
-                .iter()
-                .try_for_each(|to| visit(Some(to), 0))
-                .map(|()| Listing::Position)
+            self.gains(node).try_for_each(|(to, gain)| visit(Some(&to), gain))?;
+            Ok(Listing::Position)
         };
         Met::new(list, move |&node| Numbered::name(&self, node), run)
     }
@@ -42,7 +40,7 @@ impl Graph {
 
 impl Numbered for &Graph {
     fn list(&mut self, node: Node, options: &mut Options) -> Result<Listing> {
-        options.extend(self.targets(node).iter().map(|&to| (to, 0)));
+        options.extend(self.gains(node));
         Ok(Listing::Position)
     }
 

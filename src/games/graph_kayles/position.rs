@@ -7,7 +7,7 @@ use super::rules::{Choice, alike};
 use super::series::CRAM;
 use super::solver::{Solver, with_solver};
 use crate::engine::search::{Analysis, Change, Split};
-use crate::engine::{ByParts, Convention, Judge, Notation, footprint};
+use crate::engine::{ByParts, Judge, Notation, footprint};
 use crate::error::Result;
 use crate::job::Method;
 use crate::run::Run;
@@ -54,7 +54,7 @@ impl Board {
         with_solver!(self.rules, self.cram_box, run, |game| {
             let game = game.unaided();
             let parts = |&left: &Wide| game.parts_of(self, left);
-            work(&mut ByParts::new(self, &game, &parts, Convention::Misere, run))
+            work(&mut ByParts::new(self, &game, &parts, run))
         })
     }
 }

@@ -8,7 +8,7 @@ use crate::run::Run;
 /// The graph in a file, and the names of its vertices. Those are put in order, so that the order of
 /// the lines does not matter.
 pub fn one_graph(file: &GraphFile, run: &Run) -> Result<(Graph, Vec<String>)> {
-    let EdgeList { names, pairs } =
+    let EdgeList { names, pairs, .. } =
         graph::read(file, Kind { most_nodes: MOST_VERTICES, ..UNDIRECTED }, run)?;
     let mut sorted: Vec<String> = names.iter().map(|name| name.to_string()).collect();
     sorted.sort_by_cached_key(|name| (name.parse::<i64>().ok(), name.clone()));

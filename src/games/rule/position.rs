@@ -10,7 +10,7 @@ use super::methods::Methods;
 use super::outcomes::Outcomes;
 use super::proof::{self, ByLaw, Law, Subject};
 use super::shapes::reaches_all;
-use crate::engine::{Convention, Judge, for_each_option, judge_by_search, judge_by_values};
+use crate::engine::{Convention, Judge, for_each_option, judge_by_values, misere_judge};
 use crate::error::{Error, Result};
 use crate::run::Run;
 use crate::store::Store;
@@ -56,7 +56,7 @@ pub(super) fn by_values<'a>(
     if convention.is_misere() && (sum.len() > 1 || game.program.splits()) {
         // Normal play meets the same positions, and names any at which the rules go wrong.
         solve(game.program, sum, Convention::Normal, game.run)?;
-        return Ok(Box::new(Distinct(judge_by_search(game, convention, game.run))));
+        return Ok(Box::new(Distinct(misere_judge(game, game.run))));
     }
     let known = solve(game.program, sum, convention, game.run)?.known;
     let judge = judge_by_values(game, convention, move |point| known.get(point));

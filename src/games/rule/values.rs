@@ -16,7 +16,7 @@ use super::methods::Methods;
 use super::request::{Request, Tabulated, is_within, rows_up_to, spans_within};
 use super::table::{folded_bounds, header, later_bounds};
 use crate::engine::fold::Fold;
-use crate::engine::{Convention, Judge, judge_by_search};
+use crate::engine::{Convention, Judge, misere_judge};
 use crate::error::Result;
 use crate::job::{self, Job, Rows};
 use crate::run::Run;
@@ -164,7 +164,7 @@ impl Filler<'_> {
         // positions and names any at which the rules go wrong.
         let is_searched = self.convention.is_misere() && program.splits();
         let (game, silent) = (Game::of(program, run), run.silent());
-        let mut search = is_searched.then(|| judge_by_search(&game, Convention::Misere, &silent));
+        let mut search = is_searched.then(|| misere_judge(&game, &silent));
         let convention = if is_searched { Convention::Normal } else { self.convention };
         let mut solver =
             Solver::new(program, convention, bounds, *bounds.corner(), self.methods, run)?;

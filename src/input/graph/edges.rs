@@ -8,6 +8,7 @@ use crate::text::show::quoted;
 
 /// Bytes of memory, at the peak of reading or of solving, besides the text itself.
 const PER_EDGE: usize = 12;
+const PER_SCORE: usize = 24;
 const PER_NODE: usize = 120;
 
 /// The kind of graph that a game wants, and its words for the things in one.
@@ -32,6 +33,8 @@ pub struct EdgeList {
     pub names: Vec<Box<str>>,
     /// Places in `names`.
     pub pairs: Vec<[u32; 2]>,
+    /// One for each pair, if any were asked for.
+    pub scores: Vec<i64>,
 }
 
 pub struct Edges<'a> {
@@ -43,6 +46,7 @@ pub struct Edges<'a> {
     /// The line on which each node first appears.
     lines: Vec<u32>,
     pub pairs: Vec<[u32; 2]>,
+    pub scores: Vec<i64>,
     /// The line and the node. It is reported last, since a misread format often has loops.
     first_loop: Option<(usize, u32)>,
     /// The memory that the text and the nodes take.
@@ -62,6 +66,7 @@ impl<'a> Edges<'a> {
             nodes: FxHashMap::default(),
             lines: Vec::new(),
             pairs: Vec::with_capacity(lines),
+            scores: Vec::new(),
             first_loop: None,
             bytes: text.len(),
             notes: Vec::new(),
@@ -117,7 +122,7 @@ impl<'a> Edges<'a> {
         }
         self.stage.set(line as u64);
         self.run.check()?;
-        let bytes = self.bytes + PER_EDGE * self.pairs.len();
+        let bytes = self.bytes + PER_EDGE * self.pairs.len() + PER_SCORE * self.scores.len();
         self.run.reserve(bytes as f64, format_args!("the graph, by line {line},"))
     }
 
@@ -179,6 +184,6 @@ impl<'a> Edges<'a> {
         }
         self.require_order(names.len() as u64)?;
         self.notes.iter().for_each(|note| self.run.note(note));
-        Ok(EdgeList { names, pairs: self.pairs })
+        Ok(EdgeList { names, pairs: self.pairs, scores: self.scores })
     }
 }

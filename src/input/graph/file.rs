@@ -16,6 +16,8 @@ pub struct GraphFile {
     pub has_counts: bool,
     /// Whether nothing in it is to be doubted.
     pub is_literal: bool,
+    /// The column that has each move's score.
+    pub score: Option<String>,
 }
 
 impl GraphFile {

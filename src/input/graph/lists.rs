@@ -4,7 +4,7 @@ use super::edges::{Edges, FORMATS, Kind, LITERAL};
 use super::file::GraphFile;
 use super::first_line;
 use crate::error::{Result, bad_input};
-use crate::input::number::is_numeric;
+use crate::input::number::{Marks, Read, is_numeric};
 use crate::input::scanner::{CLOSING, OPENING, starts_comment};
 use crate::input::{Delimited, Record, Records, Sample, Top};
 use crate::text::show::{counted, joined, quoted};
@@ -28,7 +28,7 @@ pub fn read(file: &GraphFile, edges: &mut Edges) -> Result<()> {
         .filter(|top| top.rows.iter().flat_map(names).all(is_numeric) && !top.rows.is_empty());
     let top = known.or(worded).unwrap_or(sample.split(0, false));
     match known.and_then(|top| top.header) {
-        Some(header) => under_header(top, header, edges)?,
+        Some(header) => under_header(top, header, file.score.as_deref(), edges)?,
         None => by_line(top, file, edges)?,
     }
     let unknown = top.header.filter(|_| known.is_none());
@@ -67,8 +67,10 @@ fn is_data(record: &Record, place: usize) -> bool {
     (field == "{}" || field.starts_with("{'")) && !record.field(0).starts_with('{')
 }
 
-fn under_header(top: Top, header: &Record, edges: &mut Edges) -> Result<()> {
+fn under_header(top: Top, header: &Record, score: Option<&str>, edges: &mut Edges) -> Result<()> {
     let (columns, width) = (columns(header).unwrap_or_default(), header.width());
+    let score = score.map(|name| column_of_scores(header, name, columns)).transpose()?;
+    let marks = top.marks();
     for record in top.all_rows() {
         let record = record?;
         let (line, [from, to]) = (record.line, columns.map(|column| record.field(column).trim()));
@@ -79,11 +81,35 @@ fn under_header(top: Top, header: &Record, edges: &mut Edges) -> Result<()> {
         if !to.is_empty() || edges.kind.is_directed {
             edges.add(line, from, to)?;
         }
+        edges.scores.extend(score.map(|place| read_score(&record, place, marks)).transpose()?);
     }
-    let others = header.filled().filter(|name| columns.iter().all(|&k| header.field(k) != *name));
-    let others = joined(others.map(quoted), ", ");
+    let is_read = |name: &&str| columns.iter().chain(&score).any(|&k| header.field(k) == *name);
+    let others = joined(header.filled().filter(|name| !is_read(name)).map(quoted), ", ");
     edges.notes.extend((!others.is_empty()).then(|| format!("Columns left out: {others}.")));
     Ok(())
+}
+
+fn column_of_scores(header: &Record, name: &str, ends: [usize; 2]) -> Result<usize> {
+    let is_named = |k: &usize| header.field(*k).eq_ignore_ascii_case(name) && !ends.contains(k);
+    match Vec::from_iter((0..header.width()).filter(is_named))[..] {
+        [place] => Ok(place),
+        ref places => bad_input!(
+            "line {}: --score needs one column {} beside the positions, and the header has {}",
+            header.line,
+            quoted(name),
+            places.len()
+        ),
+    }
+}
+
+fn read_score(record: &Record, place: usize, marks: Marks) -> Result<i64> {
+    let line = record.line;
+    match marks.read(record.field(place)) {
+        Ok(Read::Number(score)) if let Ok(score) = score.try_into() => Ok(score),
+        Ok(Read::Missing) => bad_input!("line {line}: the move has no score; write 0 for none"),
+        Ok(_) => bad_input!("line {line}: a score may have up to 64 bits"),
+        Err(cause) => bad_input!("line {line}: the score {cause}"),
+    }
 }
 
 /// Reads each line as a node and its successors. Unless all are pairs, every node must head one line.

@@ -61,6 +61,8 @@ pub fn read(file: &GraphFile, kind: Kind, run: &Run) -> Result<EdgeList> {
     }
     if edges.pairs.is_empty() && !may_be_empty {
         bad_input!("there are no {}s in it; {FORMATS}", kind.edge);
+    } else if file.score.is_some() && edges.scores.is_empty() {
+        bad_input!("--score names a column, so list the moves under a header, as from,to,score");
     }
     edges.finish()
 }

@@ -8,7 +8,7 @@ use crate::testing::seeded;
 /// The edges in order, as `a>b`, or else the complaint.
 fn read(text: &str, kind: Kind) -> String {
     static RUN: LazyLock<Run> = LazyLock::new(Run::default);
-    let show = |EdgeList { names, pairs }| {
+    let show = |EdgeList { names, pairs, .. }| {
         let edge = |pair: [u32; 2]| pair.map(|end| &*names[end as usize]).join(">");
         let edges = std::collections::BTreeSet::from_iter(pairs.into_iter().map(edge));
         Vec::from_iter(edges).join(" ")
