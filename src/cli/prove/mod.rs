@@ -25,8 +25,8 @@ use crate::table::{GRUNDY, Table, is_table};
 #[derive(clap::Args)]
 #[command(after_help = "\
 RULES are as gametab rule takes them, or a stored table of rules. With no claim, it finds the law of
-the P-positions. A claim is an expression of gametab check in the variables, grundy, outcome and g(…).
-It may be linear, with / and % by constants, the operators on bits, is_fib, phi or sqrt(2).
+the P-positions. A claim is an expression of gametab check in the variables, grundy, outcome and
+g(…). It may be linear, with / and % by constants, the operators on bits, is_fib, phi or sqrt(2).
 
 The exit code is 0 if it is proved, and 1 if it is refuted or undecided.
 

@@ -49,15 +49,22 @@ fn take(
         #[inline(always)]
         || {
             for (set, marks) in sets.iter_mut().zip(marks) {
-                for (word, marks) in set.iter_mut().zip(marks.as_chunks_mut::<64>().0) {
-                    *word = u64::from(simd.bit_of_each_byte(load(marks), 7))
-                        | u64::from(simd.bit_of_each_byte(load(&marks[32..]), 7)) << 32;
-                    *marks = [0; _];
+                for (word, marks) in set.iter_mut().zip(marks.as_chunks_mut().0) {
+                    *word = take_word(marks, simd);
                 }
             }
         },
     ));
     sets
+}
+
+/// Turns 64 marks into bits, and clears them.
+#[inline(always)]
+pub fn take_word(marks: &mut [u8; 64], simd: impl Simd) -> u64 {
+    let low = simd.bit_of_each_byte(load(marks), 7);
+    let high = simd.bit_of_each_byte(load(&marks[32..]), 7);
+    *marks = [0; _];
+    u64::from(high) << 32 | u64::from(low)
 }
 
 impl Marks<'_> {

@@ -45,6 +45,15 @@ pub struct Snapshot {
     anchor: Option<usize>,
 }
 
+impl Snapshot {
+    /// Counts so many more periods in `tally`. One lies between the snapshot and the tally `recurred`.
+    fn add_periods(&self, tally: &mut Tally, periods: u64, recurred: &Tally) {
+        for (value, count) in &mut tally.counts {
+            *count += periods * (recurred.counts[value] - self.census.count(*value as usize));
+        }
+    }
+}
+
 /// The fields of a state that was saved with no trail. Two more cursors sought its preperiod.
 pub type Trailless = (
     usize,
@@ -120,37 +129,48 @@ impl Sliding {
     ) -> Result<Option<Summary>, OutOfReach> {
         let (solved, end) = (self.cursor.solved(), goal.max + 1);
         stage.set(solved);
-        if let Some(bisection) = &mut self.bisection {
-            stage.remark(format!("seeking the preperiod, past {}", grouped(bisection.known)));
-            let rule = self.rule.take().map_or_else(|| self.cursor.common(rules), Ok)?;
-            let (rule, head) = (self.rule.insert(rule), self.cursor.locate(0..0).0);
-            if let Some(preperiod) = self.trail.bisect(bisection, head, rule, run) {
+        match (self.bisection, &self.proved, &self.snapshot) {
+            (Some(bisection), ..) => {
+                stage.remark(format!("seeking the preperiod, past {}", grouped(bisection.known)));
+                self.seek_preperiod(bisection, rules, run)?;
+            }
+            (None, Some(proved), Some(_)) if goal.until != Until::Max => {
+                return Ok(Some(proved.clone()));
+            }
+            // Whole periods are counted, not solved.
+            (None, Some(proved), Some(snapshot)) => {
+                let period = proved.max_n + 1 - snapshot.at;
+                let (rounds, rest) = ((end - solved) / period, (end - solved) % period);
+                if rest == 0 {
+                    let mut tally = self.summary(rules).tally;
+                    snapshot.add_periods(&mut tally, rounds, &proved.tally);
+                    return Ok(Some(Summary { max_n: goal.max, tally, ..proved.clone() }));
+                }
+                self.advance(rules, solved + rest, run)?;
+            }
+            _ if solved == end => return Ok(Some(self.summary(rules))),
+            _ => self.seek_recurrence(rules, end, run)?,
+        }
+        Ok(None)
+    }
+
+    fn seek_preperiod(
+        &mut self,
+        mut bisection: Bisection,
+        rules: &Rules,
+        run: &Run,
+    ) -> Result<(), OutOfReach> {
+        let rule = self.rule.take().map_or_else(|| self.cursor.common(rules), Ok)?;
+        let (rule, head) = (self.rule.insert(rule), self.cursor.locate(0..0).0);
+        match self.trail.bisect(&mut bisection, head, rule, run) {
+            Some(preperiod) => {
                 let proof = Some(WindowProof::of(bisection.recurrence, preperiod));
                 self.proved = Some(Summary { proof, ..self.summary(rules) });
                 (self.trail, self.bisection) = Default::default();
             }
-        } else if let (Some(proved), Some(snapshot)) = (&self.proved, &self.snapshot) {
-            if goal.until != Until::Max {
-                return Ok(Some(proved.clone()));
-            }
-            // Whole periods are counted, not solved.
-            let period = proved.max_n + 1 - snapshot.at;
-            let (rounds, rest) = ((end - solved) / period, (end - solved) % period);
-            if rest == 0 {
-                let mut tally = self.summary(rules).tally;
-                for (&value, count) in &mut tally.counts {
-                    let before = snapshot.census.count(value as usize);
-                    *count += rounds * (proved.tally.counts[&value] - before);
-                }
-                return Ok(Some(Summary { max_n: goal.max, tally, ..proved.clone() }));
-            }
-            self.advance(rules, solved + rest, run)?;
-        } else if solved == end {
-            return Ok(Some(self.summary(rules)));
-        } else {
-            self.seek_recurrence(rules, end, run)?;
+            None => self.bisection = Some(bisection),
         }
-        Ok(None)
+        Ok(())
     }
 
     fn advance(&mut self, rules: &Rules, end: u64, run: &Run) -> Result<(), OutOfReach> {

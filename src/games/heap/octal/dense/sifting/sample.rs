@@ -3,8 +3,9 @@
 use super::parts::{self, BOUND, COLUMNS, Parts, RUN, VECTOR};
 use super::slots::{PAGE, Page};
 use super::tiles::Tiles;
+use crate::games::heap::marks::take_word;
 use crate::games::heap::octal::moves::Moves;
-use crate::run::simd::{Avx2, Simd, load};
+use crate::run::simd::Avx2;
 
 /// The values of so many runs are made before any is marked, so that their loads overlap.
 const AT_ONCE: usize = 8;
@@ -87,9 +88,7 @@ fn take_marks(marks: &mut Marks, seen: &mut [Page], simd: Avx2) {
     for (page, seen) in seen.iter_mut().enumerate() {
         for (column, rows) in seen.iter_mut().enumerate() {
             let marks = &mut marks[usize::from(parts::column_byte(PAGE * page + column))][page % 4];
-            *rows = u64::from(simd.bit_of_each_byte(load(marks), 7))
-                | u64::from(simd.bit_of_each_byte(load(&marks[32..]), 7)) << 32;
-            *marks = [0; _];
+            *rows = take_word(marks, simd);
         }
     }
 }
