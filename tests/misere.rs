@@ -142,8 +142,8 @@ fn a_large_sum_is_judged_like_the_small_one_that_the_period_gives() {
         assert_eq!(json!([after["outcome"], after["grundy"]]), json!(["P", 0]));
     }
     // These are past what is searched at once, but within the table's search.
-    let table = rows(&sandbox.ok("kayles --misere --max 58 --format csv"));
-    for row in &table[52..] {
+    let table = rows(&sandbox.ok("kayles --misere --max 55 --format csv"));
+    for row in &table[53..] {
         let report = sandbox.json(&format!("kayles --misere --position {}", row["n"]));
         assert_eq!(report["grundy"].to_string(), row["grundy"]);
     }

@@ -124,9 +124,8 @@ fn what_cannot_fit_is_refused() {
 #[test]
 #[cfg(unix)]
 fn a_slow_run_names_its_listed_statement_and_carries_on_after_a_kill() {
-    // Only the first rows are slow, so that the rest of the run is soon over.
-    let rules = "n -> n - 1; n -> n - 2 for k in 1..(n < 900)*3e7 if n % k == 901";
-    let (sandbox, line) = (Sandbox::new(), format!("rule '{rules}' --outcomes --max 5000"));
+    let rules = "n -> n - 1; n -> n - 2 for k in 1..1e5 if n % k == 99999";
+    let (sandbox, line) = (Sandbox::new(), format!("rule '{rules}' --outcomes --max 1e7"));
     let mut running = Running::start(sandbox.command(&line));
     assert!(running.note_with("sets the pace").contains("n -> n - 2 for k"));
     running.wait_until(|| sandbox.stored().iter().any(|name| name.ends_with(".checkpoint")));

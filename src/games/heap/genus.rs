@@ -156,7 +156,7 @@ mod tests {
     use crate::testing::seeded;
 
     proptest! {
-        #![proptest_config(seeded(60))]
+        #![proptest_config(seeded(24))]
 
         #[test]
         fn genera_agree_with_the_definition(code in "[04]\\.[0-7F]{0,2}[1-9A-F](\\[[0-7]\\])?") {

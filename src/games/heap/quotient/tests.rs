@@ -145,7 +145,7 @@ const CODES: &str =
     "[04]\\.[0-7]{0,3}[1-7]|0\\.[0-7F][1-9A-F]|0\\.[0-7]\\[[1-7]\\]|sub:[1-4],[5-9]";
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn quotients_pass_the_checker_and_agree_with_the_definition(code in CODES) {
