@@ -153,7 +153,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "near": partial(values, "near", NEAR, 1000, 20),
     "divisors": partial(values, "divisors", "divisors", 40_000, 1),
     "grundy": partial(values, "grundy", GRUNDYS, 100_000, 1),
-    "couples": partial(values, "couples", "couples", 100_000, 0.5),
+    "couples": partial(values, "couples", "couples", 100_000, 1),
     "rising": partial(values, "rising", RISING, 40_000, 1),
     "lctr": partial(values, "lctr", "lctr", 60, 1),
     "complete": sparse,

@@ -35,7 +35,11 @@ pub struct Sequence {
 impl Sequence {
     /// Carries on after `values`, for heaps below `end`.
     pub fn new(rules: &Rules, values: Values, end: usize) -> Self {
-        let (solver, theorem) = (Solver::new(rules, &values, end), Theorem::of(rules));
+        Sequence::proving_by(Theorem::of(rules), rules, values, end)
+    }
+
+    fn proving_by(theorem: Option<Theorem>, rules: &Rules, values: Values, end: usize) -> Self {
+        let solver = Solver::new(rules, &values, end);
         let next_search = if theorem.is_some() { values.len().max(64) } else { usize::MAX };
         let proof_needs = if theorem.is_some() { 0 } else { usize::MAX };
         Sequence {
@@ -152,10 +156,12 @@ impl Sequence {
 
 impl Rules {
     /// Shows `emit` the values of all the heaps below `end`, a run at a time. The first are `known`.
+    /// If those are the rules' own, it `may_prove` a period and go on by that.
     /// Only a finite subtraction set may be solved in misère play.
     pub(crate) fn values_after(
         &self,
         known: Vec<u32>,
+        may_prove: bool,
         end: usize,
         convention: Convention,
         run: &Run,
@@ -172,7 +178,8 @@ impl Rules {
             }
             Ok(())
         };
-        let mut sequence = Sequence::new(self, values, end).under(convention);
+        let theorem = Theorem::of(self).filter(|_| may_prove);
+        let mut sequence = Sequence::proving_by(theorem, self, values, end).under(convention);
         sequence
             .solve(end, run, |values, new| emit_to(new.end, &|heap| values.get(heap) as u32))?;
         let value = |heap| sequence.value(heap as u64).and_then(|it| it.try_into().ok());

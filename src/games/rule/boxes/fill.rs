@@ -17,7 +17,7 @@ use super::summary::Summary;
 use crate::error::Result;
 use crate::games::heap::Rules;
 use crate::games::rule::grid::{Bounds, EXCLUDED, UNKNOWN, is_value};
-use crate::games::rule::language::Point;
+use crate::games::rule::language::{Point, point_of};
 use crate::games::rule::pace::Stopwatch;
 use crate::games::rule::shapes::{Moves, Shape, heap_game};
 
@@ -33,9 +33,10 @@ pub fn fill(solver: &mut Solver, bounds: Bounds, emit: Emit) -> Result<()> {
     let Solver { program, methods, run, .. } = *solver;
     let moves = Moves::new(program, bounds.max(), run);
     if let (&[most], None) = (bounds.max(), methods.shaped)
-        && let Some(rules) = heap_game(program, &moves, most)
+        && let Some((rules, first)) = heap_game(program, &moves, most)
+        && solve_small_heaps(solver, first)?
     {
-        return as_heap_game(solver, &rules, bounds.volume(), emit);
+        return as_heap_game(solver, &rules, first == 0, bounds.volume(), emit);
     }
     if methods.shaped != Some(false)
         && !moves.all_have_shapes()
@@ -98,10 +99,26 @@ fn in_mirror(solver: &mut Solver, mirror: &Mirror, bounds: Bounds, emit: Emit) -
     Ok(())
 }
 
-fn as_heap_game(solver: &mut Solver, rules: &Rules, end: usize, emit: Emit) -> Result<()> {
+/// Solves the heaps below `end`. Returns whether a heap game can carry on from them, for which the
+/// empty heap must count for nothing.
+fn solve_small_heaps(solver: &mut Solver, end: u64) -> Result<bool> {
+    for heap in 0..end {
+        solver.solve(&point_of(&[heap], 1))?;
+    }
+    Ok(end == 0 || solver.known.grid.get(0) == 0)
+}
+
+/// Unless the small heaps follow these `rules` too, their theorems of periods do not apply.
+fn as_heap_game(
+    solver: &mut Solver,
+    rules: &Rules,
+    may_prove: bool,
+    end: usize,
+    emit: Emit,
+) -> Result<()> {
     let known = (0..end).map(|heap| solver.known.grid.get(heap)).take_while(|&cell| is_value(cell));
     let (known, mut done) = (known.collect::<Vec<_>>(), 0);
-    rules.values_after(known, end, solver.convention, solver.run, &mut |values| {
+    rules.values_after(known, may_prove, end, solver.convention, solver.run, &mut |values| {
         solver.allow(values.iter().copied().max().unwrap_or(0))?;
         (done..).zip(values).for_each(|(heap, &value)| solver.known.grid.set(heap, value));
         done += values.len();

@@ -13,6 +13,8 @@ use crate::text::show::joined;
 
 /// From this take on, all digits of a code must be the same.
 const TAIL: i128 = 16;
+/// Rules may differ from their code on the heaps below this, as Couples are Forever does at 2.
+const SMALL_HEAPS: u64 = 256;
 const MOST_AMOUNTS: u64 = 100_000;
 
 /// What a move leaves of a heap. The first three are bits of a code's digit.
@@ -21,16 +23,21 @@ const ONE_HEAP: u8 = 2;
 const UNEQUAL: u8 = 4;
 const EQUAL: u8 = 8;
 
-/// The heap game that has the same values up to `most`, if there is one. `moves` are the rules'.
-pub fn heap_game(program: &Program, moves: &Moves, most: u64) -> Option<Rules> {
+/// The heap game that has the same moves up to `most`, if there is one; and the heap from which it has
+/// them. `moves` are the rules'.
+pub fn heap_game(program: &Program, moves: &Moves, most: u64) -> Option<(Rules, u64)> {
     let has_all = Condition::any_of(&program.conditions, &[most])?.iter().any(|it| it.is_always());
-    let name = if program.splits() { code(program, most) } else { set(moves, most) };
-    name.filter(|_| has_all)?.parse().ok()
+    let code_from = |first| Some((code(program, first, most)?, first));
+    let (name, first) = match program.splits() {
+        true => code_from(0).or_else(|| code_from(SMALL_HEAPS.min(most / 2)))?,
+        false => (set(moves, most)?, 0),
+    };
+    Some((name.parse().ok().filter(|_| has_all)?, first))
 }
 
 /// The heap game that has the same values at every position, if the rules have no `where` and are a code.
 pub fn lasting_heap_game(program: &Program) -> Option<Rules> {
-    code(program, u64::MAX)?.parse().ok()
+    code(program, 0, u64::MAX)?.parse().ok()
 }
 
 fn set(moves: &Moves, most: u64) -> Option<String> {
@@ -46,14 +53,17 @@ fn set(moves: &Moves, most: u64) -> Option<String> {
 }
 
 /// Options are sorted into classes by what is taken and what is left. The rules are a code if they have
-/// the whole of each class that they meet.
-fn code(program: &Program, most: u64) -> Option<String> {
+/// the whole of each class that they meet, in the heaps from `first` to `most`.
+fn code(program: &Program, first: u64, most: u64) -> Option<String> {
     let (max, fuel) = ([most], Fuel::new());
     let (mut met, mut whole) = (BTreeMap::<i128, u8>::new(), BTreeMap::<i128, u8>::new());
     for statement in &program.statements {
         turns(statement, &max).filter(|_| statement.summands.len() <= 2)?;
-        let pieces = Piece::new(&max, &fuel)?.with_option_of(statement)?;
-        for mut piece in each(pieces, |piece| piece.within(&statement.clauses))? {
+        let mut heaps = Piece::new(&max, &fuel)?;
+        heaps.given.push(Linear::variable(0).at_least(first.into())?);
+        for mut piece in
+            each(heaps.with_option_of(statement)?, |piece| piece.within(&statement.clauses))?
+        {
             let [a, b, taken] = piece.by_parts()?;
             let Some(takes) = range(piece.known(), taken.unknowns().next()?) else { continue };
             (takes.low >= 0).then_some(())?;

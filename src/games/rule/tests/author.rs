@@ -132,7 +132,10 @@ impl Author {
             [a] + [x - a] for a in 1..x - 1 if 2*a != x; [a] + [x - 1 - a] for a in 2..x - 3; x - k for k in 1..x; \
             x - k for k in 2..#; x - k*k for k in 1..isqrt(x); [a] + [x - a] for a in 1..x/2 if x > #; x - # if x > 20";
         let count = self.random.random_range(1..=3);
-        (0..count).map(|_| format!("x -> {}\n", self.filled(templates, &[], &[]))).collect()
+        let moves = (0..count).map(|_| format!("x -> {}\n", self.filled(templates, &[], &[])));
+        let text = String::from_iter(moves);
+        let is_irregular = text.contains("] + [") && self.random.random_bool(0.3);
+        text + if is_irregular { "x -> x - 3 if x < 20\n" } else { "" }
     }
 
     fn part(&mut self, loops: &[&'static str]) -> String {

@@ -138,10 +138,11 @@ fn paths(text: &str, convention: Convention, max: &[u64], run: &Run) -> Vec<&'st
         bands(&found, &bounds, 3, true).filter(|_| listed.is_empty()).map(|_| "bands of values"),
     );
     if let [most] = max {
-        paths.extend(
-            heap_game(&program, &moves, *most)
-                .map(|_| if program.splits() { "code" } else { "set" }),
-        );
+        paths.extend(heap_game(&program, &moves, *most).map(|found| match found {
+            (_, 1..) => "code past small heaps",
+            _ if program.splits() => "code",
+            _ => "set",
+        }));
     }
     if !program.splits() {
         let outcomes = Outcomes::new(&program, convention, bounds, METHODS[4], run).unwrap();
@@ -174,6 +175,30 @@ fn surds_and_the_tests_of_numbers_have_the_plain_solvers_table() {
     }
 }
 
+/// The small heaps may have any values: large ones, rare ones, or one for the empty heap.
+#[test]
+fn a_code_carries_on_from_small_heaps_with_other_moves() {
+    let store = Store::new(None, Run::new(3).unwrap());
+    let codes = ["1..n - 1", "0..n", "1..n/2 if 2*a != n"].into_iter().zip([" - 1", " - 2", ""]);
+    for (turns, take) in codes {
+        for small in [
+            "",
+            "n -> n - k for k in 1..n if n < 256",
+            "n -> [] if n == 0",
+            "n -> 300 if n == 7",
+            "n -> n - k for k in 1..n if n < 257",
+        ] {
+            let text = format!("n -> [a] + [n{take} - a] for a in {turns} if n > 4; {small}");
+            let source = Source::new(&text, &[]).unwrap();
+            let [listed, fastest] = [METHODS[2], Methods::ALL].map(|methods| {
+                let request = Request::new(&source, Convention::Normal, &[3000], None).unwrap();
+                rows_of(Request { methods, ..request }.values(&store), 1).ok()
+            });
+            assert!(listed == fastest && listed.is_some() != small.contains("300"), "{text}");
+        }
+    }
+}
+
 /// Set `RULE_CASES` to try more.
 #[test]
 fn random_rules_have_the_plain_solvers_table_by_every_method() {
@@ -199,7 +224,7 @@ fn random_rules_have_the_plain_solvers_table_by_every_method() {
         paths.into_iter().for_each(|path| *taken.entry(path).or_default() += 1);
     }
     taken.retain(|path, _| !path.starts_with("bands"));
-    assert!(taken.len() == 14 && taken.values().all(|count| 100 * count > cases), "{taken:?}");
+    assert!(taken.len() == 15 && taken.values().all(|count| 100 * count > cases), "{taken:?}");
     assert!(4 * taken["no table"] < cases, "{taken:?}");
 }
 

@@ -125,12 +125,14 @@ fn a_heap_game_is_found_however_it_is_written() {
         ("n -> n - k for k in 1..n; n -> [a] + [n - a] for a in 1..n/2", "4.[3]"),
         ("n -> n - k for k in 0..n if k > 2 && k < 50; n -> n - 1", "sub:1,3..49"),
         ("n -> n - k*k for k in 1..isqrt(n)", "sub:1,4,9,16,25,36,49,64,81,100"),
-        ("n -> [a] + [n - a] for a in 1..n/2 if n > 2", ""),
+        ("n -> [a] + [n - a] for a in 1..n/2 if n > 2", "4.0 from 50"),
+        ("n -> [a] + [n - a] for a in 1..n/2 if n != 50", ""),
         ("n -> [a] + [n - 1 - a] for a in 2..n - 3", ""),
         ("n -> n - 3; where n != 7", ""),
     ] {
         let program = Program::parse(rules, &[]).unwrap();
         let found = heap_game(&program, &Moves::new(&program, &[100], &Run::default()), 100);
-        assert_eq!(joined(found, ""), expected, "{rules}");
+        let found = found.map(|(rules, first)| format!("{rules} from {first}"));
+        assert_eq!(joined(found, "").trim_end_matches(" from 0"), expected, "{rules}");
     }
 }
