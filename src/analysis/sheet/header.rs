@@ -104,7 +104,7 @@ pub fn names(header: &Record, rows: &[Record], glossary: &Glossary) -> Result<Ve
 pub fn require_distinct(names: Vec<String>) -> Result<Vec<String>> {
     let mut seen = std::collections::HashSet::new();
     if let Some(twice) = names.iter().find(|name| !name.is_empty() && !seen.insert(*name)) {
-        bad_input!("two columns are named {}", quoted(twice));
+        bad_input!("two columns are named {}; tell them apart with --columns", quoted(twice));
     } else if seen.is_empty() {
         bad_input!("no column has a name");
     }

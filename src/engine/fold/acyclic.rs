@@ -49,9 +49,8 @@ pub fn solve(game: &mut dyn Numbered, roots: Node, fold: Fold, run: &Run) -> Res
             stack.push((node, listings + 1));
             if let Some(&(again, _)) = options.iter().find(|it| values[it.0 as usize] == BEGUN) {
                 let path = stack.iter().filter(|it| it.1 > 0).map(|it| it.0);
-                return Err(cycle::error(path.skip_while(|&it| it != again).collect(), |it| {
-                    game.name(it)
-                }));
+                let cycle = path.skip_while(|&it| it != again).collect();
+                return Err(cycle::error(cycle, fold.has_scores, |it| game.name(it)));
             }
             options.retain(|it| values[it.0 as usize] == UNSEEN);
             options.truncate(AWAITED.saturating_pow(listings + 1));

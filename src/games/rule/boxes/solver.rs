@@ -215,7 +215,7 @@ impl<'a> Solver<'a> {
         {
             let path = stack.iter().filter(|it| it.listings > 0).map(|it| &it.point);
             let points = path.skip_while(|&point| point != again).collect();
-            return Err(cycle::error(points, |point| self.program.written(point)));
+            return Err(cycle::error(points, false, |point| self.program.written(point)));
         }
         let (lower, higher) = open.split_at(open.partition_point(|part| *part < from));
         rises += higher.iter().filter(|part| is_beyond(part, &self.asked)).count();

@@ -60,6 +60,11 @@ impl Program {
         if moves.is_empty() {
             bad_input!("the rules have no move; write one like n -> n - k for k in 1..3");
         }
+        let has_scores = moves.iter().flat_map(|it| &it.statements).any(|it| it.score.is_some());
+        let mut names = moves.iter().flat_map(|typed| &typed.names);
+        if has_scores && names.any(|name| name.eq_ignore_ascii_case(SCORE)) {
+            bad_input!("score is a column of the table; give that number another name");
+        }
         let is_partition = parser.scope.partition.is_some();
         parser.scope.truncate(if is_partition { 2 } else { 0 });
         parser.scope.names.extend(variables.iter().filter(|_| !is_partition).cloned());
@@ -85,10 +90,7 @@ impl Program {
             return Program::parse(&text, &[]);
         }
         let mut statements = Vec::from_iter(moves.into_iter().flat_map(|typed| typed.statements));
-        if statements.iter().any(|statement| statement.score.is_some()) {
-            if variables.iter().any(|name| name.eq_ignore_ascii_case(SCORE)) {
-                bad_input!("score is a column of the table; give that number another name");
-            }
+        if has_scores {
             statements
                 .iter_mut()
                 .for_each(|it| it.score = it.score.take().or(Some(Node::Number(0))));
