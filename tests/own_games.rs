@@ -126,6 +126,7 @@ fn a_graph_has_the_scores_of_the_same_game_as_rules() {
         ("from,to,points\na,b,9223372036854775808\n", "64 bits"),
         ("from,to,points\na,b,-9223372036854775808\nc,a,1\n", "overflow"),
         ("from,to,points,points\na,b,1,2\n", "the header has 2"),
+        ("from,to,points\na,b,1\nb,a,1\n", "a → b → a; a game with scores must end"),
         ("from,to,weight\na,b,1\n", "the header has 0"),
         ("digraph { a -> b [points=1] }", "under a header"),
     ] {
@@ -141,9 +142,16 @@ fn a_period_is_proved_only_under_a_theorem() {
         ("'n -> [a] + [n - k - a] for k in 1..2, a in 0..n - k'", 71, 12, 0, true),
         ("'n -> n - k for k in 1..n if k != 2'", 0, 4, 2, true),
         ("'n -> n - k for k in 1..n if k in {3, 40}'", 0, 43, 0, true),
+        ("'n -> n - 1 if n % 3 == 0'", 1, 3, 0, true),
         ("'n -> n - 1; n -> n - 2 if n == 1e12' --max 9000", 0, 2, 0, false),
-        ("'n -> [a] + [n - k - a] for k in 1..2, a in 0..n - k if n != 2**63'", 71, 12, 0, false),
-        ("lasker", 1, 4, 4, false),
+        (
+            "'n -> [a] + [n - k - a] for k in 1..2, a in 0..n - k if n != 2**63' --max 500",
+            71,
+            12,
+            0,
+            false,
+        ),
+        ("lasker --max 500", 1, 4, 4, false),
     ] {
         let right =
             json!({"preperiod": preperiod, "period": period, "saltus": saltus, "proved": proved});
@@ -153,7 +161,21 @@ fn a_period_is_proved_only_under_a_theorem() {
             "{rules}"
         );
     }
-    assert_eq!(verified(&sandbox).len(), 6);
+    assert_eq!(verified(&sandbox).len(), 7);
+}
+
+#[test]
+fn a_long_search_for_a_period_keeps_its_values() {
+    let (sandbox, line) = (Sandbox::new(), "rule 'n -> n - k for k in {1, 5000}' --period-check");
+    assert!(sandbox.json(&format!("{line} --max 9000"))["period"].is_null());
+    let (report, notes) = sandbox.noting(line);
+    assert!(report.contains("Proved: period 5001 from n = 0"), "{report}");
+    assert!(notes.contains("Reusing 9001 rows"), "{notes}");
+    assert!(matches!(&verified(&sandbox)[..], [said] if said.contains("prove period 5001")));
+    let far = 5001 * 10_u64.pow(14) + 5000;
+    let report = sandbox.json(&line.replace("--period-check", &format!("--position {far}")));
+    assert_eq!(report["grundy"], 2);
+    assert_eq!(report["winning_moves"][0]["to"], (far - 5000).to_string());
 }
 
 #[test]

@@ -207,7 +207,7 @@ fn tabulate(
     let typed = own.max.as_deref().map(bounds).transpose().map_err(|error| error.at("--max"))?;
     let max = typed.clone().unwrap_or_else(|| source.usual_max());
     let mut asked = rule::Request::new(source, fold.convention, &max, own.name.as_deref())?;
-    let seek = || rule::seek_period(source, fold, typed.map(|max| max[0]), &store.run);
+    let seek = || asked.seek_period(fold, typed.map(|max| max[0]), store);
     let sought = own.period_check.then(seek).transpose()?;
     if let Some((period, _)) = &sought {
         asked.max = vec![period.values.len() as u64 - 1];

@@ -38,7 +38,6 @@ pub use game::Game;
 pub use language::{EXAMPLES, Program, Setting, Source};
 pub use partition::Partitions;
 pub use period::{LookBack, Period, Theorem, require_sequence};
-pub use periodic::seek as seek_period;
 pub use position::judge;
 pub use request::{Request, Tabulated};
 pub use table::ENTRY;

@@ -8,7 +8,8 @@ use super::grid::{Bounds, UNKNOWN};
 use super::language::{Point, Program, Source, largest};
 use super::methods::Methods;
 use super::outcomes::Outcomes;
-use super::proof::{self, ByLaw, Law, Subject};
+use super::periodic;
+use super::proof::{self, ByLaw, Subject};
 use super::shapes::reaches_all;
 use crate::engine::{Convention, Judge, for_each_option, judge_by_values, misere_judge};
 use crate::error::{Error, Result};
@@ -33,18 +34,35 @@ pub fn judge<'a>(
     proofs: Option<&Store>,
 ) -> Result<Box<dyn Judge<Point> + 'a>> {
     let is_small = Bounds::new(&largest(sum)).is_some_and(|it| it.volume() <= LARGEST_UNPROVED);
-    let find = |store| proof::find(source, convention, store);
-    let laws = proofs.filter(|_| !is_small).map_or(Ok(Vec::new()), find)?;
-    let serves =
-        |law: &Law| sum.len() == 1 || law.subject == Subject::Values && !convention.is_misere();
-    let judge = match (laws.into_iter().find(serves), sum) {
-        (Some(law), _) => Some(Box::new(ByLaw::new(law, source, convention, game.run)?) as _),
-        (None, [point]) if outcomes && !game.program.splits() => {
-            or_none(by_outcomes(game, point, convention))?.flatten()
+    let mut judge = match proofs.filter(|_| !is_small) {
+        Some(store) if sum.len() == 1 || !convention.is_misere() => {
+            by_proof(source, game, sum.len(), convention, store)?
         }
         _ => None,
     };
+    if let (None, [point]) = (&judge, sum)
+        && outcomes
+        && !game.program.splits()
+    {
+        judge = or_none(by_outcomes(game, point, convention))?.flatten();
+    }
     judge.map_or_else(|| by_values(game, sum, convention), |judge| Ok(Box::new(Distinct(judge))))
+}
+
+/// A judge for a sum of so many `parts`, by a stored period with no saltus or by a stored law.
+fn by_proof<'a>(
+    source: &Source,
+    game: &'a Game,
+    parts: usize,
+    convention: Convention,
+    store: &Store,
+) -> Result<Option<Box<dyn Judge<Point> + 'a>>> {
+    if let Some(value) = periodic::stored_values(source, convention, store)? {
+        return Ok(Some(Box::new(judge_by_values(game, convention, value))));
+    }
+    let mut laws = proof::find(source, convention, store)?.into_iter();
+    let law = laws.find(|law| parts == 1 || law.subject == Subject::Values);
+    law.map(|law| Ok(Box::new(ByLaw::new(law, source, convention, game.run)?) as _)).transpose()
 }
 
 /// A judge for `sum` and all that follows from it.

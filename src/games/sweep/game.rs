@@ -6,8 +6,9 @@ use crate::engine::Convention;
 use crate::engine::fold::Fold;
 use crate::error::{Error, Result};
 use crate::games::heap::Rules;
-use crate::games::rule::{Source, seek_period};
+use crate::games::rule::{Request, Source};
 use crate::run::Run;
+use crate::store::Store;
 use crate::table::{NULL, signed_code};
 
 #[derive(PartialEq, Eq, Hash)]
@@ -34,7 +35,8 @@ impl FromStr for Game {
 pub fn pattern_of(rules: &str, max_n: u64, run: &Run) -> Result<Vec<u64>> {
     let source = Source::new(rules, &[])?;
     let fold = Fold { has_scores: source.program.has_scores(), ..Fold::of(Convention::Normal) };
-    let (found, _) = seek_period(&source, fold, Some(max_n), &run.silent())?;
+    let request = Request::new(&source, fold.convention, &[max_n], None)?;
+    let (found, _) = request.seek_period(fold, Some(max_n), &Store::new(None, run.silent()))?;
     let [preperiod, period, saltus] = found
         .pattern
         .map_or([NULL; 3], |it| [it.preperiod, it.period, it.saltus].map(|k| k as u64));

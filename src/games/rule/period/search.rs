@@ -3,7 +3,6 @@
 use super::look_back::LookBack;
 use crate::engine::Convention;
 use crate::error::{Result, bad_input};
-use crate::formula::gcd;
 use crate::games::heap::period::{self as heap, Attempt, Pattern};
 use crate::games::heap::{Rules, Values};
 use crate::games::rule::language::Program;
@@ -55,16 +54,16 @@ impl Theorem {
     fn prove(&self, values: &[i64]) -> Option<(Pattern, usize, &'static str)> {
         match *self {
             Theorem::LookBack(LookBack { from, modulus, reach }) => {
-                let by_tail = |start: usize| {
-                    let Cycle { preperiod, period } = period::repeating_from(values, start)?;
-                    let common = (period / gcd(period as u128, modulus as u128) as usize)
-                        .checked_mul(modulus)?;
-                    let needed = (preperiod + reach).max(from) + common;
-                    let pattern = Pattern { preperiod, period, saltus: 0 };
-                    (needed <= values.len()).then_some((pattern, needed, "the look-back theorem"))
-                };
-                // A short tail may also occur at the wrong residue.
-                by_tail(values.len().checked_sub(reach)?).or_else(|| by_tail(values.len() / 2))
+                // What comes next depends on the latest values, and on the residue.
+                let states = Vec::from_iter(values.iter().copied().zip((0..modulus).cycle()));
+                let Cycle { preperiod, period: common } =
+                    period::repeating_from(&states, values.len().checked_sub(reach)?)?;
+                let block = &values[preperiod..][..common];
+                let repeats = |&part: &usize| block[part..] == block[..common - part];
+                let period = (1..=common).filter(|part| common % part == 0).find(repeats)?;
+                let needed = (preperiod + reach).max(from) + common;
+                let pattern = Pattern { preperiod, period, saltus: 0 };
+                (needed <= values.len()).then_some((pattern, needed, "the look-back theorem"))
             }
             Theorem::Heap(_, theorem) => {
                 let mut heaps = Values::U8(Vec::new());
@@ -116,7 +115,7 @@ fn column(table: &Table, rows: u64) -> Result<Vec<i64>> {
 /// Proves the period of a table's certificate again, if it has one, and holds every row against that.
 pub fn certified(table: &Table, program: &Program, run: &Run) -> Result<Vec<String>> {
     let Some(stored) = table.period() else { return Ok(Vec::new()) };
-    run.reserve(16.0 * table.rows() as f64, "checking the period")?;
+    run.reserve(24.0 * table.rows() as f64, "checking the period")?;
     let values = column(table, table.rows())?;
     let theorem = Theorem::of(program, table.header().convention());
     let Some((pattern, _, name)) =

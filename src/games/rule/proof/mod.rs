@@ -30,6 +30,6 @@ mod walnut;
 pub use answer::Answer;
 pub use conjecture::{Conjecture, Typed};
 pub use judge::ByLaw;
-pub use law::{Law, Subject};
+pub use law::Subject;
 pub use question::Question;
 pub use stored::{ENTRY, find, save};

@@ -6,8 +6,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::expression::Translator;
+use super::law::Law;
 use super::tracks::{self, VALUE};
-use super::{Answer, ByLaw, Conjecture, Law, Question, Subject, Typed, save};
+use super::{Answer, ByLaw, Conjecture, Question, Subject, Typed, save};
 use crate::automata::{Base, Logic, Test};
 use crate::engine::plain::Plain;
 use crate::engine::{Convention, Judge, Notation, Verdict};

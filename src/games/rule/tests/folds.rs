@@ -9,7 +9,7 @@ use super::{METHODS, plain_rows, rows_of};
 use crate::engine::Convention;
 use crate::engine::fold::Fold;
 use crate::engine::plain::Plain;
-use crate::games::rule::{Partitions, Period, Request, Source, seek_period};
+use crate::games::rule::{Partitions, Period, Request, Source};
 use crate::run::Run;
 use crate::store::Store;
 use crate::table::partition;
@@ -132,13 +132,10 @@ fn a_proved_period_holds_far_beyond_its_proof() {
         };
         let source = Source::new(&(statement() + &statement()), &[]).unwrap();
         let fold = Fold { has_scores: seed % 3 == 0, ..Fold::of(Convention::new(seed % 3 == 1)) };
-        let (found, _) = seek_period(&source, fold, Some(1500), &store.run).unwrap();
+        let request = Request::new(&source, fold.convention, &[3500], None).unwrap();
+        let (found, theorem) = request.seek_period(fold, Some(1500), &store).unwrap();
         let Some(pattern) = found.pattern.filter(|_| found.proof.is_some()) else { continue };
-        let table = Request::new(&source, fold.convention, &[3500], None)
-            .unwrap()
-            .table(fold, &store)
-            .unwrap()
-            .table;
+        let table = request.table(fold, &store).unwrap().table;
         let long = Period::of(&table, 3501, None).unwrap().values;
         let first = (0..=3500 - pattern.period)
             .rfind(|&n| long[n] != long[n + pattern.period])
@@ -149,6 +146,10 @@ fn a_proved_period_holds_far_beyond_its_proof() {
             "{}",
             source.text()
         );
+        // The rows that are stored prove it again, and no fewer do.
+        let proof_in = |rows| Period::of(&table, rows as u64, theorem.as_ref()).unwrap().proof;
+        let rows = found.values.len();
+        assert_eq!([proof_in(rows), proof_in(rows - 1)], [found.proof, None], "{}", source.text());
         proved += 1;
     }
     assert!((80..250).contains(&proved), "{proved}");
