@@ -4,19 +4,28 @@
 //! of G(n − k), S₂(n − k) and S₃(n − k), over the amounts k whose digits allow each. This is the
 //! definition of Sprague and Grundy, for the codes of Guy and Smith, with each set computed once.
 //!
-//! S₂(m) costs m/2 steps. S₃(m) is the union of G(a) xor S₂(m − a) for a ≤ m/3, so it costs m/3
-//! steps for every 64 values. A tail of q digits reaches from heap n all that it reaches from n −
-//! q, so its options are gathered in q sets that only grow.
+//! S₂(m) costs m/2 steps, most of them taken in advance on all threads. S₃(m) is the union of
+//! G(a) xor S₂(m − a) for a ≤ m/3, so it costs m/3 steps for every 64 values. A tail of q digits
+//! reaches from heap n all that it reaches from n − q, so its options are gathered in q sets that
+//! only grow.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::Rules;
+use super::marks::{self, SETS_AT_ONCE};
 use super::rules::{Form, NOTHING, ONE_HEAP, THREE_HEAPS, TWO_HEAPS};
 use super::values::{Value, Values, at_any_width};
 use crate::bitset;
+use crate::run::Run;
 
 /// About how many steps one call takes.
 const STEPS: usize = 1 << 22;
+
+/// S₂ is begun for so many heaps at once. A split with no part this small has both parts solved by then.
+const AHEAD: usize = 128;
+/// Smaller heaps have too few splits for that to pay.
+const LEAST_AHEAD: usize = 16 * AHEAD;
 
 type Set = Vec<u64>;
 
@@ -27,6 +36,9 @@ pub struct General {
     /// S₂ and S₃ up to the present heap, newest last. All of S₂ is kept if S₃ needs it.
     pairs: VecDeque<Set>,
     triples: VecDeque<Set>,
+    /// The next sets S₂, last first, of the splits whose smaller part is one of `marked`.
+    begun: Vec<Set>,
+    marked: Range<usize>,
     /// For each residue of n, what the tail reaches, and how many of its words are full.
     tails: Vec<(Set, usize)>,
     /// The number of heaps whose sets are made, and a power of two, at least 64, above their
@@ -43,6 +55,8 @@ impl General {
             tail_start: digits.len(),
             pairs: VecDeque::new(),
             triples: VecDeque::new(),
+            begun: Vec::new(),
+            marked: 1..1,
             tails: vec![(Vec::new(), 0); tail.len().max(1)],
             done: 0,
             bound: 64,
@@ -52,18 +66,18 @@ impl General {
     /// The bytes that the sets will take by `end`, if the values rise no further.
     pub fn memory(&self, end: usize) -> f64 {
         let sets = if self.allows(0, THREE_HEAPS) { end } else { 2 * self.digits.len() };
-        (sets + self.tails.len()) as f64 * (self.bound / 8 + 48) as f64
+        (sets + self.tails.len() + AHEAD) as f64 * (self.bound / 8 + 48) as f64
     }
 
     /// Solves some more heaps below `end`. The sets of heaps already in `values` are rebuilt first.
-    pub fn advance(&mut self, values: &mut Values, end: usize) {
+    pub fn advance(&mut self, values: &mut Values, end: usize, run: &Run) {
         let mut steps = 0;
         while self.done < end && steps < STEPS {
             let heap = self.done;
             // An old heap's S₃ matters only to the tail, or to the next few heaps.
             let matters = heap + self.digits.len() >= values.len();
             let triples = self.allows(if matters { 0 } else { self.tail_start }, THREE_HEAPS);
-            steps += 16 + at_any_width!(&*values, values => self.split(values, triples));
+            steps += 16 + at_any_width!(&*values, values => self.split(values, triples, run));
             self.extend_tail(values);
             if heap == values.len() {
                 values.push(self.mex(values));
@@ -79,13 +93,17 @@ impl General {
     }
 
     /// Adds the splits of the present heap, and returns the steps that took.
-    fn split<V: Value>(&mut self, values: &[V], with_triples: bool) -> usize {
+    fn split<V: Value>(&mut self, values: &[V], with_triples: bool, run: &Run) -> usize {
         let (whole, words) = (self.done, self.bound / 64);
         if !self.allows(0, TWO_HEAPS | THREE_HEAPS) {
             return 0;
         }
-        let mut pairs = vec![0; words];
-        for a in 1..=whole / 2 {
+        if self.begun.is_empty() && whole >= LEAST_AHEAD {
+            self.begin_pairs(values, run);
+        }
+        let mut pairs = self.begun.pop().unwrap_or_default();
+        pairs.resize(words, 0);
+        for a in (1..self.marked.start).chain(self.marked.end..whole / 2 + 1) {
             bitset::insert(&mut pairs, (values[a] ^ values[whole - a]).index());
         }
         self.pairs.push_back(pairs);
@@ -113,6 +131,18 @@ impl General {
             }
         }
         whole * if with_triples { words } else { 1 } + words
+    }
+
+    fn begin_pairs<V: Value>(&mut self, values: &[V], run: &Run) {
+        let (first, bound) = (self.done, self.bound);
+        self.marked = AHEAD..first / 2 + 1;
+        let groups = run.map(AHEAD / SETS_AT_ONCE, |group| {
+            let left = first + group * SETS_AT_ONCE;
+            marks::sets(bound, run.kernel, |marks| {
+                marks.add_range(values, left, self.marked.clone())
+            })
+        });
+        self.begun = groups.into_iter().flatten().rev().collect();
     }
 
     /// The value left unsplit by taking `taken` from the present heap, and the sets of its splits.

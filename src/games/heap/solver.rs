@@ -71,7 +71,7 @@ impl Solver {
                 return advanced.expect("with no heap cut out, every split is within reach");
             }
             Solver::Subtraction(subtraction) => subtraction.advance(values, end, run),
-            Solver::General(general) => general.advance(values, end),
+            Solver::General(general) => general.advance(values, end, run),
         }
         meanwhile(values);
     }

@@ -87,6 +87,14 @@ fn a_tail_that_only_clears_heaps_agrees_with_the_definition() {
     }
 }
 
+/// These heaps are large enough for their splits to be marked in advance.
+#[test]
+fn other_tails_agree_with_the_definition_on_large_heaps() {
+    for (code, pause) in [("4.[3]", 0), ("0.6[3]", 2100), ("0.04[02]", 2500), ("4.0[002]", 1000)] {
+        assert_solved_rightly(code, pause, 4500, &Kernel::available());
+    }
+}
+
 #[test]
 fn the_moves_under_a_saltus_are_those_of_the_rules_in_their_order() {
     for code in ["0.28", "0.B8", "0.8", "0.8A", "0.8F", "0.9C"] {
