@@ -11,6 +11,8 @@ use crate::run::simd::Simd;
 /// A graph is dense if its mean degree is at least this, and so many mean moves would take it all.
 const LEAST_DEGREE: usize = 8;
 const MOST_MOVES: usize = 4;
+/// It is asked about no larger value. Those take so many questions that the shared memo of forms pays.
+pub const LARGEST_ASKED: u64 = 3;
 /// The memo has 2 to the power of this many entries, for the sets of more than so many vertices.
 const MEMO_BITS: u32 = 14;
 const LARGEST_UNSAVED: u32 = 6;

@@ -71,10 +71,8 @@ impl Forms {
     /// About how many nodes it takes to solve a graph, given the sum of its degrees.
     #[inline(always)]
     pub fn effort_of(&self, order: usize, degrees: usize) -> f32 {
-        let is_dense = self.is_dense(order, degrees);
         let (order, size) = (order as f32, degrees as f32 / 2.0);
         power_of_two(match self.rules {
-            Kayles::Node if is_dense => 0.2 * order,
             Kayles::Node => 0.15 * (order + size.min(2.0 * order)),
             Kayles::Arc => 0.25 * (order + size.min(3.0 * order)),
         })

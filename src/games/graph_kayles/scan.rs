@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::dense::Dense;
+use super::dense::{Dense, LARGEST_ASKED};
 use super::form::Form;
 use super::forms::Forms;
 use super::graph::Graph;
@@ -91,7 +91,8 @@ impl GraphScan {
         );
         self.known.clear();
         self.dense.nodes = 0;
-        if game.is_dense(form.order.into(), 2 * self.source.graph.edges().len())
+        if asked.is_none_or(|value| value <= LARGEST_ASKED)
+            && game.is_dense(form.order.into(), 2 * self.source.graph.edges().len())
             && let Some(found) = self.search_densely(asked, simd)
         {
             return found;
@@ -142,11 +143,11 @@ impl GraphScan {
         candidates
     }
 
-    /// Settles the value of the graph, or else that it is not the one `asked` about.
+    /// Settles the value of the graph, or else that it is not the one `asked` about. It may give up.
     fn search_densely(&mut self, asked: Option<u64>, simd: impl Simd) -> Option<Candidates> {
         let (dense, order) = (&mut self.dense, self.source.graph.order());
         dense.load(&self.source.graph);
-        for value in asked.map_or(0..=order as u64, |value| value..=value) {
+        for value in asked.map_or(0..=LARGEST_ASKED, |value| value..=value) {
             if dense.has(order, value, simd)? {
                 return Some(Candidates::only(value));
             }
