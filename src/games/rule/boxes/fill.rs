@@ -4,12 +4,12 @@
 //! are not listed at all. Where positions are costly, threads `share` them. A heap game is handed over.
 
 use std::ops::Range;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::banded;
 use super::marks::Lister;
 use super::mirror::Mirror;
-use super::share::{self, Pace};
+use super::share;
 use super::solver::{Emit, Solver};
 use super::stretch::{Stop, Stretch};
 use super::summaries::Summaries;
@@ -20,10 +20,15 @@ use crate::games::rule::grid::{Bounds, EXCLUDED, UNKNOWN, is_value};
 use crate::games::rule::language::{Point, point_of};
 use crate::games::rule::pace::Stopwatch;
 use crate::games::rule::shapes::{Moves, Shape, heap_game};
+use crate::run::Race;
 
 /// A batch of rows takes about this many seconds, or has this many rows.
 const BATCH_SECONDS: f64 = 0.05;
 const LARGEST_BATCH: usize = 1 << 16;
+/// Rows that take fewer seconds than this are not worth trying to share.
+const CHEAPEST_SHARED: f64 = 1e-6;
+/// A shared batch always has this many seconds before it is given up.
+const LEAST_PATIENCE: f64 = 0.2;
 /// Loops with no more turns than this are as quick to list, in a box that is worth compiling them for.
 const FEWEST_TURNS: f64 = 8.0;
 const LEAST_COMPILED: usize = 1 << 16;
@@ -139,23 +144,26 @@ impl Fill<'_, '_> {
         let Solver { program, run, .. } = *self.solver;
         let (mut done, mut batch, threads) = (0, 16, run.threads);
         let has_lists = self.summaries.is_empty() || self.others.is_some();
-        let (mut pace, mut stopwatch) = (Pace::new(self.solver.methods.shared), Stopwatch::start());
+        let (mut race, mut stopwatch, mut alone) = (Race::new(2), Stopwatch::start(), 0.0);
+        let may_share = has_lists && threads > 1;
         while done < self.bounds.volume() {
             let (rows, began) = (done..self.bounds.volume().min(done + batch), Instant::now());
-            let is_shared = has_lists && threads > 1 && pace.is_for_sharing();
-            let mut unsolved = rows.clone();
-            if is_shared {
-                unsolved.start = self.on_all_threads(rows.clone(), pace.deadline(rows.len()))?;
-            }
-            match self.summaries.is_empty() {
-                true => self.one_by_one(unsolved)?,
-                false => self.by_shapes(unsolved)?,
-            }
+            let forced = self.solver.methods.shared;
+            let mut solve =
+                |is_shared| self.solve(rows.clone(), is_shared, alone).map(|()| is_shared);
+            // Threads that wait on each other can be slower than one, above all on a busy machine.
+            let was_shared = match forced {
+                None if may_share && alone >= CHEAPEST_SHARED => {
+                    race.step(|way| (solve(way == 1), rows.len()))
+                }
+                _ => solve(may_share && forced == Some(true)),
+            }?;
             let each = began.elapsed().as_secs_f64() / rows.len() as f64;
-            pace.note(each, is_shared);
-            batch =
-                ((BATCH_SECONDS / each) as usize).clamp(4 * threads, LARGEST_BATCH).min(2 * batch);
+            alone = if was_shared { each * threads as f64 } else { each };
             done = rows.end;
+            // Batches grow slowly, so that the race compares like with like.
+            batch =
+                ((BATCH_SECONDS / each) as usize).min(done / 8).clamp(4 * threads, LARGEST_BATCH);
             if has_lists {
                 let listed = &self.others.as_ref().unwrap_or(&self.solver.lister).statements;
                 stopwatch.check(
@@ -168,6 +176,16 @@ impl Fill<'_, '_> {
             emit(self.solver, rows)?;
         }
         Ok(())
+    }
+
+    /// Each of the rows should take about `alone` seconds on one thread.
+    fn solve(&mut self, mut rows: Range<usize>, is_shared: bool, alone: f64) -> Result<()> {
+        if is_shared {
+            let patience =
+                Duration::from_secs_f64(LEAST_PATIENCE.max(2.0 * alone * rows.len() as f64));
+            rows.start = self.on_all_threads(rows.clone(), Instant::now() + patience)?;
+        }
+        if self.summaries.is_empty() { self.one_by_one(rows) } else { self.by_shapes(rows) }
     }
 
     /// Returns the first row that is still unsolved.

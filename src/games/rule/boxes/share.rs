@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::marks::{Lister, Marks};
 use super::solver::Solver;
@@ -18,11 +18,6 @@ use crate::games::rule::language::Point;
 /// A position that looks outside the grid more often than this is left to one thread, which can
 /// make the grid grow.
 const MOST_LOOKUPS: u64 = 64;
-/// Rows that take fewer seconds than this are not worth trying to share.
-const CHEAPEST_ROW: f64 = 1e-6;
-/// A shared batch always has this many seconds before it is given up.
-const LEAST_PATIENCE: f64 = 0.2;
-const LONGEST_PAUSE: u32 = 64;
 
 /// Where a thread left off.
 pub struct Stop {
@@ -115,44 +110,4 @@ pub fn solve(
         None
     });
     stops.into_iter().flatten().collect()
-}
-
-/// Decides which batches to share, by their times. Threads that wait on each other can be slower
-/// than one, above all on a busy machine.
-pub struct Pace {
-    /// Overrides the timing.
-    forced: Option<bool>,
-    /// The seconds per row in the last batch that was not shared.
-    alone: f64,
-    /// How many batches to wait before sharing again.
-    pause: u32,
-    /// The pause after the next slow shared batch. It backs off exponentially.
-    next_pause: u32,
-}
-
-impl Pace {
-    pub fn new(forced: Option<bool>) -> Self {
-        Pace { forced, alone: 0.0, pause: 0, next_pause: 1 }
-    }
-
-    pub fn is_for_sharing(&self) -> bool {
-        self.forced.unwrap_or(self.pause == 0 && self.alone >= CHEAPEST_ROW)
-    }
-
-    /// When to give up sharing these many rows. On a busy machine each may wait for a time slice.
-    pub fn deadline(&self, rows: usize) -> Instant {
-        Instant::now() + Duration::from_secs_f64(LEAST_PATIENCE.max(2.0 * self.alone * rows as f64))
-    }
-
-    /// Records a batch whose rows took `each` seconds.
-    pub fn note(&mut self, each: f64, was_shared: bool) {
-        if !was_shared {
-            (self.alone, self.pause) = (each, self.pause.saturating_sub(1));
-        } else if each < self.alone {
-            self.next_pause = 1;
-        } else {
-            (self.pause, self.next_pause) =
-                (self.next_pause, LONGEST_PAUSE.min(2 * self.next_pause));
-        }
-    }
 }
