@@ -66,11 +66,12 @@ fn divisors(max: usize) -> Vec<u32> {
     g
 }
 
-/// A move splits a heap of more than `LEAST` in two, which must differ unless they `MAY_MATCH`.
-fn splitting<const LEAST: usize, const MAY_MATCH: bool>(max: usize) -> Vec<u32> {
+/// A move splits a heap of more than `LEAST` in two of at least `PART`, which must differ unless
+/// they `MAY_MATCH`.
+fn splitting<const LEAST: usize, const PART: usize, const MAY_MATCH: bool>(max: usize) -> Vec<u32> {
     let (mut g, mut seen) = (vec![0; max + 1], Seen::new());
     for n in LEAST + 1..max + 1 {
-        for a in 1..(n + usize::from(MAY_MATCH)).div_ceil(2) {
+        for a in PART..(n + usize::from(MAY_MATCH)).div_ceil(2) {
             seen.mark(g[a] ^ g[n - a], n);
         }
         g[n] = seen.mex(n);
@@ -234,8 +235,9 @@ fn main() {
         "bounded" => digest(wythoff::<0, 100, 0>(max)),
         "near" => digest(wythoff::<0, ANY, 1>(max)),
         "divisors" => digest(divisors(max)),
-        "grundy" => digest(splitting::<0, false>(max)),
-        "couples" => digest(splitting::<2, true>(max)),
+        "grundy" => digest(splitting::<0, 1, false>(max)),
+        "couples" => digest(splitting::<2, 1, true>(max)),
+        "threes" => digest(splitting::<0, 3, true>(max)),
         "rising" => digest(rising(max)),
         "lctr" => digest(lctr(max as u8)),
         "pass" => pass(max + 1),

@@ -16,6 +16,7 @@ BOUNDED = ROOK.format("") + "y - k for k in 1..100"
 NEAR = ROOK.format("") + "y - l for k in 1..x, l in max(1, k - 1)..min(y, k + 1)"
 VECTORS = "; ".join(f"x, y -> x - {a}, y - {b}" for a, b in [(2, 6), (3, 3), (6, 1), (19, 6)])
 GRUNDYS = "n -> [a] + [n - a] for a in 1..n/2 if 2*a != n"
+THREES = "n -> [a] + [n - a] for a in 3..n/2"
 OFFICERS = "n -> [a] + [n - 1 - a] for a in 1..n - 1"
 RISING = "n -> n + k for k in 1..n; where n <= 40000"
 
@@ -154,6 +155,7 @@ CASES: dict[str, Callable[[Bench], None]] = {
     "divisors": partial(values, "divisors", "divisors", 40_000, 1),
     "grundy": partial(values, "grundy", GRUNDYS, 100_000, 1),
     "couples": partial(values, "couples", "couples", 100_000, 1),
+    "threes": partial(values, "threes", THREES, 100_000, 0.5),
     "rising": partial(values, "rising", RISING, 40_000, 1),
     "lctr": partial(values, "lctr", "lctr", 60, 1),
     "complete": sparse,
