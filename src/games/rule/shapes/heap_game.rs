@@ -110,7 +110,7 @@ impl Piece<'_> {
     /// Restates the facts in place of the loops by three new variables: two heaps that are left, which
     /// may be 0, and what is taken.
     fn by_parts(&mut self) -> Option<[Linear; 3]> {
-        let loops = Vec::from_iter((0..self.unknowns.len()).filter(|&it| self.is_loop(it)));
+        let mut loops = Vec::from_iter((0..self.unknowns.len()).filter(|&it| self.is_loop(it)));
         let [a, b, taken] = [(); 3].map(|()| self.declare(Unknown::Loop));
         let [a, b, taken] = [a?, b?, taken?];
         let rest = Linear::variable(0).plus(-1, &a)?.plus(-1, &b)?.plus(-1, &taken)?;
@@ -123,8 +123,12 @@ impl Piece<'_> {
         for equation in equations {
             self.facts.extend([equation, equation.times(-1)?]);
         }
-        for unknown in loops {
-            self.facts = without(&self.facts, unknown)?;
+        // A quotient is declared after the names in it, and is best taken out before them.
+        while !loops.is_empty() {
+            let freed = |(place, &unknown)| Some((place, without(&self.facts, unknown)?));
+            let (place, facts) = loops.iter().enumerate().rev().find_map(freed)?;
+            loops.remove(place);
+            self.facts = facts;
         }
         Some([a, b, taken])
     }

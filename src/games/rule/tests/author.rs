@@ -128,7 +128,7 @@ impl Author {
     /// Rules in one number that are a heap game, or nearly one.
     pub fn heap_game(&mut self) -> String {
         let templates = "[a] + [x - # - a] for a in 1..x - # - 1; [a] + [x - # - a] for a in 0..(x - #)/2; x - #; \
-            [a] + [x - k - a] for k in 1..2, a in 0..x; [a] + [x - a] for a in 1..x/2; x - # if x > #; [] if x == #; \
+            [a] + [x - k - a] for k in 1..#, a in 0..(x - k)/2; [a] + [x - a] for a in 1..x/2; x - # if x > #; [] if x == #; \
             [a] + [x - a] for a in 1..x - 1 if 2*a != x; [a] + [x - 1 - a] for a in 2..x - 3; x - k for k in 1..x; \
             x - k for k in 2..#; x - k*k for k in 1..isqrt(x); [a] + [x - a] for a in 1..x/2 if x > #; x - # if x > 20";
         let count = self.random.random_range(1..=3);

@@ -120,6 +120,8 @@ fn a_heap_game_is_found_however_it_is_written() {
         ("n -> n - 1 if n > 1; n -> [a] + [n - 1 - a] for a in 1..(n - 1)/2", "0.6"),
         ("n -> [a] + [b] for a in 0..n, b in 0..a if a + b == n - 1 && a > 0", "0.6"),
         ("n -> [a] + [n - k - a] for k in {1, 2}, a in 0..n", "0.77"),
+        ("n -> [a] + [n - k - a] for k in 1..2, a in 0..(n - k)/2", "0.77"),
+        ("n -> [a] + [n - k - a] for k in {1, 2}, a in 0..(n - k)/2", "0.77"),
         ("n -> [] if n <= 2 && n > 0; n -> n - 2; n -> [a] + [n - 3 - a] for a in 0..n", "0.137"),
         ("n -> [a] + [n - a] for a in 1..n/2 if 2*a != n", "grundy"),
         ("n -> n - k for k in 1..n; n -> [a] + [n - a] for a in 1..n/2", "4.[3]"),
