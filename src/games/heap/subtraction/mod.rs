@@ -140,15 +140,7 @@ impl Subtraction {
     #[inline(always)]
     fn next<V: Value>(&mut self, values: &[V], set: &mut [u64], gathered: &Range<usize>) -> usize {
         let heap = values.len();
-        for &(least, past) in self.runs.iter().take_while(|run| run.0 <= heap) {
-            self.counts[values[heap - least].index()] += 1;
-            if let Some(gone) = heap.checked_sub(past).map(|gone| values[gone].index()) {
-                self.counts[gone] -= 1;
-                if self.counts[gone] == 0 {
-                    self.floor = self.floor.min(gone);
-                }
-            }
-        }
+        self.floor = slide(&self.runs, values, &mut self.counts, self.floor);
         // With the low values as bits too, the search for a low mex has no branch to mispredict.
         let (stamps, mut low) = (&mut self.stamps[..], set[0]);
         for singles in [&self.singles[..gathered.start], &self.singles[gathered.end..]] {
@@ -159,10 +151,9 @@ impl Subtraction {
             }
         }
         set[0] = low;
-        // The last entry is past every value so far, so both searches end.
-        self.floor += self.counts[self.floor..].iter().take_while(|&&count| count > 0).count();
         let is_absent = |&value: &usize| self.counts[value] == 0 && self.stamps[value] <= heap;
-        let mex = bitset::missing(set).find(is_absent).unwrap_or_else(|| {
+        let lows = if self.floor < 64 * set.len() { &set[..] } else { &[] };
+        let mex = bitset::missing(lows).find(is_absent).unwrap_or_else(|| {
             let least = self.floor.max(64 * set.len());
             let above = self.counts[least..].iter().zip(&self.stamps[least..]);
             least + above.take_while(|&(&count, &at)| count > 0 || at > heap).count()
@@ -182,4 +173,26 @@ impl Subtraction {
         }
         value
     }
+}
+
+/// Moves the `counts` of the runs on to the next heap. None was 0 below `floor`; returns the first that is.
+#[inline]
+fn slide<V: Value>(
+    runs: &[(usize, usize)],
+    values: &[V],
+    counts: &mut [u32],
+    mut floor: usize,
+) -> usize {
+    let heap = values.len();
+    for &(least, past) in runs.iter().take_while(|run| run.0 <= heap) {
+        counts[values[heap - least].index()] += 1;
+        if let Some(gone) = heap.checked_sub(past).map(|gone| values[gone].index()) {
+            counts[gone] -= 1;
+            if counts[gone] == 0 {
+                floor = floor.min(gone);
+            }
+        }
+    }
+    // The last count is past every value so far, so this search ends.
+    floor + counts[floor..].iter().take_while(|&&count| count > 0).count()
 }
