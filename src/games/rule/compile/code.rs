@@ -91,7 +91,7 @@ impl Compiled {
                 stamps.start(grid.limit());
                 return self.record(point, list);
             }
-            Task::Probe(..) => false,
+            Task::Any | Task::Probe(..) => false,
         };
         if !is_for_it {
             return Listed::Failed;
@@ -109,13 +109,15 @@ impl Compiled {
         })
     }
 
-    /// Records the options of a point; or of a partition's length and sum, its parts, and a 0.
+    /// Records the options of a point; or of a partition's length and sum, its parts, and a 0. The code
+    /// for [`Task::Any`] records none.
     #[inline]
     pub fn record(&self, position: &[u64], list: &mut Vec<u64>) -> Listed {
         let words =
             if self.is_partition { position[0].saturating_add(3) } else { MOST_VARIABLES as u64 };
         let fits = position.iter().fold(0, |all, number| all | number).cast_signed() >= 0;
-        if !matches!(self.task, Task::Record) || position.len() as u64 != words || !fits {
+        if !matches!(self.task, Task::Record | Task::Any) || position.len() as u64 != words || !fits
+        {
             return Listed::Failed;
         }
         // SAFETY: the code reads only the words of the position, and checks the room in the list.
@@ -158,7 +160,7 @@ fn with_room(list: &mut Vec<u64>, mut call: impl FnMut(&mut [u64]) -> i64) -> Li
 fn listed(exit: i64) -> Listed {
     match exit {
         0.. => Listed::Done { has_option: exit & 1 == 1, recorded: exit as usize >> 1 },
-        _ if exit == Exit::Won as i64 => Listed::Won,
+        _ if exit == Exit::Found as i64 => Listed::Found,
         _ if exit == Exit::Excluded as i64 => Listed::Excluded,
         _ if exit == Exit::TooManySteps as i64 => Listed::TooManySteps,
         _ => Listed::Failed,

@@ -27,7 +27,7 @@ pub enum Exit {
     Excluded = -2,
     NoRoom = -3,
     TooManySteps = -4,
-    Won = -5,
+    Found = -5,
 }
 
 struct Body<'a> {
@@ -47,7 +47,7 @@ struct Body<'a> {
     sum: Variable,
     no_room: Block,
     too_many_steps: Block,
-    won: Block,
+    found: Block,
 }
 
 /// `None` if the code is too long.
@@ -69,14 +69,14 @@ pub fn build(
     let &[point, cells, marks, stamp, list, room] = builder.block_params(entry) else {
         unreachable!("the signature has six arguments")
     };
-    let exits = [Exit::Failed, Exit::Excluded, Exit::NoRoom, Exit::TooManySteps, Exit::Won]
+    let exits = [Exit::Failed, Exit::Excluded, Exit::NoRoom, Exit::TooManySteps, Exit::Found]
         .map(|exit| (exit, cold_block(&mut builder)));
-    let [fail, excluded, no_room, too_many_steps, won] = exits.map(|exit| exit.1);
+    let [fail, excluded, no_room, too_many_steps, found] = exits.map(|exit| exit.1);
     let variable = |place: usize| {
         let value = builder.ins().load(I64, MemFlagsData::trusted(), point, 8 * place as i32);
         let most = match task {
             Task::Mark(bounds) | Task::Probe(bounds, _) => bounds.max()[place],
-            Task::Record => u64::MAX,
+            Task::Record | Task::Any => u64::MAX,
         };
         Number::new(value, Interval::new(0, most.into()))
     };
@@ -102,7 +102,7 @@ pub fn build(
         sum,
         no_room,
         too_many_steps,
-        won,
+        found,
     };
 
     if !matches!(task, Task::Probe(..)) {
@@ -114,6 +114,12 @@ pub fn build(
             match &task {
                 Task::Mark(bounds) => body.mark(statement, bounds, next),
                 Task::Record => body.record(statement, next),
+                Task::Any => {
+                    body.parts(statement, &mut |body, numbers| {
+                        body.require_position(numbers, next)
+                    });
+                    body.stop();
+                }
                 Task::Probe(bounds, strides) => body.probe(statement, bounds, strides, next),
             }
             body.code.jump(next, next);
@@ -381,11 +387,15 @@ impl Body<'_> {
         self.code.slots = outer;
     }
 
+    fn stop(&mut self) {
+        let always = self.code.constant(1);
+        self.code.leave_if(always, self.found);
+    }
+
     /// Returns if the option is a P-position. If it has no bit, the function fails unless another is.
     fn probe(&mut self, statement: &Statement, bounds: &Bounds, strides: &[u64], next: Block) {
         if statement.summands.is_empty() && !self.convention.is_misere() {
-            let always = self.code.constant(1);
-            self.code.leave_if(always, self.won);
+            self.stop();
         }
         self.parts(statement, &mut |body, numbers| {
             let unknown = cold_block(&mut body.code.builder);
@@ -399,7 +409,7 @@ impl Body<'_> {
             let word = body.code.builder.ins().load(I64, MemFlagsData::trusted(), address, 0);
             let shifted = body.code.builder.ins().ushr(word, index);
             let bit = body.code.builder.ins().band(shifted, one);
-            body.code.leave_if(bit, body.won);
+            body.code.leave_if(bit, body.found);
             body.code.jump(next, unknown);
             body.require_position(numbers, next);
             body.set(body.result, Exit::Failed as i64);

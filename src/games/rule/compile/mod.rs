@@ -25,6 +25,8 @@ pub enum Task {
     Mark(Bounds),
     /// Records every option, of a position of any size.
     Record,
+    /// Stops at the first option, of a position of any size.
+    Any,
     /// Stops at the first option whose bit is set. The points of this box have their bits at these
     /// strides. The rules never split, and the position is known to pass `where`.
     Probe(Bounds, Point),
@@ -41,8 +43,8 @@ pub enum Listed {
     /// The position fails `where`.
     Excluded,
     TooManySteps,
-    /// A probe has found a P-position.
-    Won,
+    /// It has stopped at the option that it sought.
+    Found,
     /// The interpreter must list this position.
     Failed,
 }

@@ -24,6 +24,8 @@ pub struct Candidates<'a> {
     pub tests_where: bool,
     /// Whether a position that has no move, in misère play, has not been ruled out yet.
     pub tests_moves: bool,
+    /// The code for that test.
+    pub any_move: Option<Arc<Compiled>>,
     pub segments: Vec<Segment>,
     pub listed: Vec<usize>,
     pub compiled: Option<Compiled>,
@@ -55,7 +57,7 @@ impl Candidates<'_> {
                 .as_ref()
                 .map(|code| code.probe(point, &self.lost, bit as usize))
             {
-                Some(Listed::Won) => Some(true),
+                Some(Listed::Found) => Some(true),
                 Some(Listed::Done { .. }) => Some(false),
                 Some(Listed::TooManySteps) => return Err(program.at(point)(too_many_steps())),
                 _ => self.interpret(point, bit)?,
@@ -64,15 +66,19 @@ impl Candidates<'_> {
                 return Ok(wins.map(|_| false));
             }
         }
-        let is_final = || {
-            program.for_each_option(
-                &program.statements,
-                point,
-                &mut Steps::new(self.run),
-                &mut |_| false,
-            )
-        };
-        Ok(Some(!(self.tests_moves && is_final()?)))
+        Ok(Some(!self.tests_moves || self.has_move(point)?))
+    }
+
+    fn has_move(&self, point: &Point) -> Result<bool> {
+        let program = self.program;
+        match self.any_move.as_ref().map(|code| code.record(point, &mut Vec::new())) {
+            Some(Listed::Found) => Ok(true),
+            Some(Listed::Done { .. }) => Ok(false),
+            _ => {
+                let steps = &mut Steps::new(self.run);
+                Ok(!program.for_each_option(&program.statements, point, steps, &mut |_| false)?)
+            }
+        }
     }
 
     /// Whether a listed move wins, if that is known.

@@ -101,6 +101,10 @@ impl<'a> Plan<'a> {
             && self.admitted.as_ref().is_some_and(RowCondition::is_always)
     }
 
+    fn tests_moves(&self) -> bool {
+        self.convention.is_misere() && !self.finds_final()
+    }
+
     /// As many bands as pay.
     pub fn bands(&self) -> Vec<Band> {
         let Plan { layout, methods, .. } = self;
@@ -172,10 +176,19 @@ impl<'a> Plan<'a> {
 
     pub fn sieves(&self, bands: Vec<Band>) -> Result<Vec<Sieve<'a>>> {
         let lost = Arc::new(Vec::from_iter((0..self.words_of_box()).map(|_| AtomicU64::new(0))));
-        bands.into_iter().map(|band| self.sieve(band, lost.clone())).collect()
+        let all = Vec::from_iter(0..self.program.statements.len());
+        let compile = || Compiled::new(self.program, &all, self.convention, Task::Any);
+        let any_move =
+            (self.methods.compiled && self.tests_moves()).then(compile).flatten().map(Arc::new);
+        bands.into_iter().map(|band| self.sieve(band, lost.clone(), any_move.clone())).collect()
     }
 
-    fn sieve(&self, band: Band, lost: Arc<Vec<AtomicU64>>) -> Result<Sieve<'a>> {
+    fn sieve(
+        &self,
+        band: Band,
+        lost: Arc<Vec<AtomicU64>>,
+        any_move: Option<Arc<Compiled>>,
+    ) -> Result<Sieve<'a>> {
         let Plan { program, convention, ref listed, run, .. } = *self;
         let (layout, strides) = self.layout.of_band(&band);
         let cones = self
@@ -193,7 +206,8 @@ impl<'a> Plan<'a> {
             convention,
             layout,
             tests_where: self.tests_where(),
-            tests_moves: convention.is_misere() && !self.finds_final(),
+            tests_moves: self.tests_moves(),
+            any_move,
             segments: self.segments.iter().map(|it| Segment::new(it.clone(), &layout)).collect(),
             compiled: (self.methods.compiled && !listed.is_empty()).then(compile).flatten(),
             listed: listed.clone(),
