@@ -98,22 +98,23 @@ impl Outside {
     pub fn get(&self, point: &[u64]) -> u32 {
         if point.iter().any(|&number| number > low_bits(self.width)) {
             return UNKNOWN;
-        } else if self.slot_words == 1 {
-            // Most are found in their bucket. Looking at all of it leaves no branch to mispredict.
-            let bucket: &[u64; BUCKET] =
-                self.words[self.first_slot(point)..].first_chunk().expect("it is aligned");
-            let (key, halves) =
-                (u32x4::splat(self.packed(point, 0) as u32), cast::<_, [u32x4; 4]>(*bucket));
-            let matched = |pair: u32x4| -> u64x2 {
-                cast::<_, u64x2>(pair.simd_eq(key)) << 32_u32 & cast::<_, u64x2>(pair)
-            };
-            let [a, b] =
-                halves.into_iter().fold(u64x2::ZERO, |all, pair| all | matched(pair)).to_array();
+        } else if self.slot_words > 1 {
+            return cell(self.find(point).1);
+        }
+        // Looking at a whole bucket leaves no branch to mispredict. Most are found in their first.
+        let (key, mut slot) = (u32x4::splat(self.packed(point, 0) as u32), self.first_slot(point));
+        let matched = |pair: u32x4| -> u64x2 {
+            cast::<_, u64x2>(pair.simd_eq(key)) << 32_u32 & cast::<_, u64x2>(pair)
+        };
+        loop {
+            let bucket: &[u64; BUCKET] = self.words[slot..].first_chunk().expect("it is aligned");
+            let pairs = cast::<_, [u32x4; 4]>(*bucket).into_iter();
+            let [a, b] = pairs.fold(u64x2::ZERO, |all, pair| all | matched(pair)).to_array();
             if (a | b != 0) | (bucket[BUCKET - 1] == 0) {
                 return cell(a | b);
             }
+            slot = (slot + BUCKET) & (self.slots - 1);
         }
-        cell(self.find(point).1)
     }
 
     #[inline(always)]
