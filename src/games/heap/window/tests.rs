@@ -90,7 +90,7 @@ fn the_trail_gives_the_least_preperiod_however_early_and_with_a_signal_at_any_st
     let (run, goal) = (&Run::default(), Goal { max: 1 << 19, until: Until::Proof });
     let (mut preperiods, stopped) = (Vec::new(), Run::default());
     stopped.cancel();
-    for code in (1..1024).step_by(3).map(|code| format!("{}.{:03o}", code / 512 * 4, code % 512)) {
+    for code in (0..1024).map(|code| format!("{}.{:03o}", code / 512 * 4, code % 512)) {
         let (rules, head): (Rules, _) = (code.parse().unwrap(), 1 << 11);
         let period = rules.period(18_000, run).unwrap().filter(|_| rules.has_window());
         let Some(period) = period else { continue };
@@ -112,7 +112,7 @@ fn the_trail_gives_the_least_preperiod_however_early_and_with_a_signal_at_any_st
     let has = |preperiods_in: std::ops::Range<u64>| {
         preperiods.iter().any(|it| preperiods_in.contains(it))
     };
-    assert!(preperiods.len() > 20 && has(1..2) && has(2..100) && has(3000..9000), "{preperiods:?}");
+    assert!(preperiods.len() > 50 && has(1..2) && has(2..100) && has(3000..9000), "{preperiods:?}");
 }
 
 /// This state has two more cursors, and no trail.

@@ -127,17 +127,16 @@ impl Guesser {
 
     fn guess_chunk(&mut self, chunk: usize, guessed: &mut Vec<u16>, simd: impl Simd) {
         let Guesser { serial, far, remote, ready, is_stuck } = self;
-        let mut done = 0;
-        let solve: &mut (dyn FnMut() + Send) = &mut || {
-            done = simd.run(
+        let mut solve = || {
+            simd.run(
                 #[inline(always)]
                 || serial.solve(ready, remote.options(chunk), simd),
-            );
+            )
         };
-        match far {
+        let done = match far {
             Some(far) => rayon::join(solve, || far.gather(simd)).0,
             None => solve(),
-        }
+        };
         guessed.extend_from_slice(&serial.ranks[serial.ranks.len() - done..]);
         *is_stuck = done < CHUNK;
         if let (Some(far), false) = (far, *is_stuck) {
